@@ -14,8 +14,8 @@ from weakref import WeakSet
 from forensics_core.documents import Notice
 
 if TYPE_CHECKING:
-    from forensics_core.measuring.remote import Cluster
-    from forensics_core.measuring.resuming import Journals
+    from forensics_core.distance.remote import Cluster
+    from forensics_core.distance.resuming import Journals
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -17,9 +17,10 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from forensics_core import hookspecs, recipes, tasks
+from forensics_core import hookspecs, tasks
 from forensics_core.cli import app
 from forensics_core.demo import SAMPLE_TASK
+from forensics_core.registry import recipes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -152,7 +152,7 @@ def _how(
 ) -> Callable[[Any], None]:
     def carry_out(task: Any) -> None:
         from forensics_core.cli import terminal
-        from forensics_core.runner import run
+        from forensics_core.runner.running import run
 
         with _interruptible(out), terminal.prints_aside(), terminal.progress_bars() as progress:
             result = run(
@@ -177,8 +177,8 @@ def _how(
 @contextmanager
 def _interruptible(out: Path) -> Iterator[None]:
     from forensics_core.cli.terminal import say
-    from forensics_core.measuring.resuming import can_resume
-    from forensics_core.outputs import ledger
+    from forensics_core.distance.resuming import can_resume
+    from forensics_core.ledger import ledger
 
     before = ledger(out)
     try:

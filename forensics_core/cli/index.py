@@ -14,7 +14,7 @@ from typer import Argument, Option
 from forensics_core.cli.app import Json, app, command
 
 if TYPE_CHECKING:
-    from forensics_core.indexing.index import Change, Index
+    from forensics_core.index.index import Change, Index
 
 group = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
 app.add_typer(group, name="index", help="Store texts' dictionaries once, and search them later.")
@@ -146,9 +146,9 @@ def _opened(
     method: str | None = None,
     language: str | None = None,
 ) -> "Index":
-    from forensics_core.indexing.index import Index
-    from forensics_core.runner import registry_for
-    from forensics_core.taskfile import Task
+    from forensics_core.index.index import Index
+    from forensics_core.runner.running import registry_for
+    from forensics_core.runner.taskfile import Task
 
     task = Task(task="index", plugins=plugins or [])
     registry = registry_for(task, {"allow_local_plugins": allowed})

@@ -24,7 +24,7 @@ def inspect(
 ) -> None:
     """Show a corpus's authors, lengths, encodings, duplicates and other trouble."""
     from forensics_core.cli import terminal
-    from forensics_core.quality import inspection
+    from forensics_core.inspection import summary as inspection
 
     found = inspection.inspect(corpus, encoding=encoding, keep_gutenberg=keep_gutenberg)
     if as_json:

@@ -21,7 +21,7 @@ def listing(context: typer.Context, as_json: Json = False) -> None:
     if context.invoked_subcommand:
         return
     from forensics_core.cli import terminal
-    from forensics_core.plugging.inventory import describe_plugins, tables
+    from forensics_core.registry.inventory import describe_plugins, tables
 
     described = describe_plugins()
     if as_json:
@@ -41,7 +41,7 @@ def new(
     import shlex
 
     from forensics_core.cli.terminal import say
-    from forensics_core.plugging.scaffold import new_plugin
+    from forensics_core.registry.scaffold import new_plugin
 
     folder = new_plugin(name, into)
     # Absolute, since pip would take a bare name for a package to download.

@@ -29,7 +29,7 @@ def init(
 ) -> None:
     """Write a commented task file."""
     from forensics_core.cli.terminal import say
-    from forensics_core.template import init
+    from forensics_core.runner.template import init
 
     written = init(path, task)
     say(f"Wrote {written}. Edit its [corpus] paths, then: forensics run {written}")

@@ -10,7 +10,7 @@ from typing import IO, NamedTuple
 from forensics_core.corpus.decoding import decode
 from forensics_core.corpus.limits import Archive, check_size
 from forensics_core.errors import InputError
-from forensics_core.outputs import LEDGER, listed
+from forensics_core.ledger import LEDGER, listed
 
 _LITTER = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "$recycle.bin"}
 _UTF8_NAME = 0x800

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from forensics_core.corpus import files, tables
 from forensics_core.corpus.decoding import decode
 from forensics_core.corpus.files import File
-from forensics_core.corpus.names import FileIndex, clean_path, fold, listing, tidy
 from forensics_core.corpus.tables import Row, Table
 from forensics_core.documents import Document, Notice
 from forensics_core.errors import InputError
+from forensics_core.names import FileIndex, clean_path, fold, listing, tidy
 
 PAN_INFO = "problem-info.json"
 _ROLES = ("known", "questioned")

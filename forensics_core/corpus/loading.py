@@ -10,12 +10,12 @@ from operator import attrgetter
 
 from forensics_core.corpus import files, layouts, memory, tables
 from forensics_core.corpus.layouts import Entry, Layout
-from forensics_core.corpus.names import listing, tidy, usual_spellings
 from forensics_core.corpus.reading import Keep, Readers
 from forensics_core.documents import Document, Notice
 from forensics_core.errors import InputError
-from forensics_core.outputs import LEDGER
-from forensics_core.plugging.registry import Registry
+from forensics_core.ledger import LEDGER
+from forensics_core.names import listing, tidy, usual_spellings
+from forensics_core.registry.registry import Registry
 
 Path = str | os.PathLike[str]
 Source = Path | memory.Texts

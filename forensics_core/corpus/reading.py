@@ -13,7 +13,7 @@ from forensics_core.corpus.limits import check_growth
 from forensics_core.documents import Document, Reading
 from forensics_core.errors import InputError, PluginError, blame
 from forensics_core.forking import FEWEST, forked
-from forensics_core.plugging.registry import DISTRIBUTION, Registry
+from forensics_core.registry.registry import DISTRIBUTION, Registry
 from forensics_core.runtime import current
 
 Keep = Callable[[Document], Document]

@@ -10,8 +10,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from forensics_core.corpus.limits import MAX_FILE_BYTES
-from forensics_core.corpus.names import fold, listing, tidy
 from forensics_core.errors import InputError
+from forensics_core.names import fold, listing, tidy
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES)

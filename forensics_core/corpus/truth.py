@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from forensics_core.corpus import files, tables
 from forensics_core.corpus.decoding import decode
-from forensics_core.corpus.names import FileIndex, fold, listing, usual_spellings
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
+from forensics_core.names import FileIndex, fold, listing, usual_spellings
 
 PAN_TRUTH = "ground-truth.json"
 NONE_OF_THEM = "<UNK>"

@@ -7,8 +7,8 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from forensics_core import outputs
 from forensics_core.errors import InputError
+from forensics_core.runner import outputs
 
 ADDRESS = (
     "https://raw.githubusercontent.com/GITenberg/The-Federalist-Papers_18/"

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import cast
 
 from forensics_core.errors import InputError
-from forensics_core.plugging.registry import Registry
-from forensics_core.profiles.batch import Batch, Stage, Texts
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Stage
+from forensics_core.profiles.texts import Texts
 from forensics_core.profiles.vectors import Features
-from forensics_core.recipes import Method, View
+from forensics_core.registry.recipes import Method, View
+from forensics_core.registry.registry import Registry
 
 
 def feature_view(method: Method, registry: Registry) -> View:
@@ -36,8 +38,8 @@ class Extractor:
     @staticmethod
     def of(view: View, known: Batch) -> "Extractor":
         texts = known.texts(view.normalizers, view.tokenizer, view.punctuation)
-        builder = texts.fitted(known.workshop.stage("dictionary", view.dictionary, known))
-        measure = known.workshop.stage("measure", view.measure, known)
+        builder = texts.fitted(known.pipeline.stage("dictionary", view.dictionary, known))
+        measure = known.pipeline.stage("measure", view.measure, known)
         return Extractor(texts.tokenizer, texts.normalizers, texts.punctuation, builder, measure)
 
     def features(self, batch: Batch) -> Features:

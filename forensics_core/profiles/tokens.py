@@ -20,8 +20,8 @@ from forensics_core.profiles.keys import (
     spell,
 )
 from forensics_core.profiles.spelling import canonical
+from forensics_core.protocols import Places
 from forensics_core.runtime import spread
-from forensics_core.stages import Places
 
 CHUNK = 1 << 19
 """Characters in one unit of work: few enough to stay in the processor's cache."""

@@ -13,11 +13,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from forensics_core import outputs, tasks
-from forensics_core.corpus.names import count
+from forensics_core import tasks
 from forensics_core.errors import InputError
+from forensics_core.names import count
 from forensics_core.reporting.blocks import Block, Code, Fold, Points, figures_in
-from forensics_core.results import Result
+from forensics_core.runner import outputs
+from forensics_core.runner.results import Result
 from forensics_core.tables import Table, printable, shown
 
 _HERE = Path(__file__).parent
@@ -51,7 +52,9 @@ def files(result: Result, colour_by: str | None = None) -> dict[str, str]:
 
     tasks.check(result.task)
     with styled():
-        story = import_module(f"{__name__}.{result.task}").story(result, colour_by)
+        story = import_module(f"forensics_plugins.tasks.{result.task}.report").story(
+            result, colour_by
+        )
     warnings = result["warnings"]
     limits = [*story.limits]
     if warnings:

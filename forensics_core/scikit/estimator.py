@@ -9,16 +9,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from forensics_core import taskfile
 from forensics_core.arrays import Floats
-from forensics_core.attribution.attributor import Attributor
-from forensics_core.case import Case, with_words
-from forensics_core.corpus.names import listing
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
-from forensics_core.plugging.registry import Registry
-from forensics_core.profiles.batch import Workshop
-from forensics_core.quality import duplicates
+from forensics_core.inference import duplicates
+from forensics_core.inference.attributor import Attributor
+from forensics_core.names import listing
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.registry import Registry
+from forensics_core.runner import taskfile
+from forensics_core.runner.case import Case, with_words
 from forensics_core.runtime import Runtime, cores, running, warn
 
 OWN_RECIPE = "custom"
@@ -92,7 +93,7 @@ class AuthorClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         attributor = self._fitted.attributor
         documents = [Document(f"X[{number}]", text) for number, text in enumerate(_strings(X))]
         with self._running():
-            batch = attributor.known.workshop.batch(documents)
+            batch = attributor.known.fresh(documents)
             if empty := batch[np.flatnonzero(batch.lengths == 0)].names:
                 warn("empty", f"There are no words in {listing(empty)}: any answer is arbitrary.")
             scores = attributor.score(batch)
@@ -114,13 +115,13 @@ class _Fitted:
         task, registry = taskfile.checked(taskfile.Task, keys), registry or Registry()
         for note in (*map(str, registry.failures), *registry.replacements):
             warn("plugin", note)
-        case = Case(task, Workshop(registry, task.language))
+        case = Case(task, Pipeline(registry, task.language))
         if len(case.methods) > 1:
             raise InputError(
                 f"The method has {len(case.methods)} variants, and a classifier is one. Give each "
                 "option one value, and compare values with GridSearchCV."
             )
-        known = with_words(case.workshop.batch(documents), "X")
+        known = with_words(Batch.of(case.pipeline, documents), "X")
         authors = {str(document.author) for document in known}
         if lost := sorted({str(document.author) for document in documents} - authors):
             raise InputError(f"No text of the class {listing(lost)} holds a word. Remove it.")

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from forensics_core import taskfile
 from forensics_core.arrays import Floats
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
-from forensics_core.plugging.registry import Registry
-from forensics_core.profiles.batch import Batch, Workshop
+from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.extraction import Extractor, feature_view
-from forensics_core.recipes import Cookbook
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.recipes import MethodResolver
+from forensics_core.registry.registry import Registry
+from forensics_core.runner import taskfile
 
 
 class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -57,9 +58,9 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, texts: Iterable[str]) -> Batch:
         known, method = self._batch(texts), self.method
-        registry, language = known.workshop.registry, known.workshop.language
+        registry, language = known.pipeline.registry, known.pipeline.language
         name, recipes = (method, {}) if isinstance(method, str) else ("own", {"own": method})
-        first, *others = Cookbook(registry, recipes, language).methods([name])
+        first, *others = MethodResolver(registry, recipes, language).methods([name])
         if others:
             raise InputError("`method` lists several values for an option. Give one.")
         self.extractor_ = Extractor.of(feature_view(first, registry), known)
@@ -71,5 +72,5 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not strings or not all(isinstance(text, str) for text in strings):
             raise InputError("X must hold one string for each text. Give a list, or one column.")
         task = taskfile.checked(taskfile.Task, {"task": "features", "language": self.language})
-        workshop = Workshop(self.registry or Registry(), task.language)
-        return workshop.batch([Document(f"text {n}", text) for n, text in enumerate(strings)])
+        pipeline = Pipeline(self.registry or Registry(), task.language)
+        return Batch.of(pipeline, [Document(f"text {n}", text) for n, text in enumerate(strings)])

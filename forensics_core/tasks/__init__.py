@@ -19,4 +19,4 @@ def check(name: object) -> None:
 
 def module(name: object) -> ModuleType:
     check(name)
-    return import_module(f"{__name__}.{name}")
+    return import_module(f"forensics_plugins.tasks.{name}.analysis")

@@ -17,8 +17,8 @@ from typing import Any
 import cloudpickle
 
 from forensics_core.errors import InputError, PluginError, unknown
-from forensics_core.plugging.components import Component, Spec
-from forensics_core.plugging.registry import Registry
+from forensics_core.registry.components import Component, Spec
+from forensics_core.registry.registry import Registry
 from forensics_core.runtime import Runtime, running
 from forensics_core.testing import rule_probes, stage_probes, trials
 from forensics_core.testing.observations import Observation, Violation, difference

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from forensics_core.plugging.components import Component
+from forensics_core.registry.components import Component
 from forensics_core.tables import Cell, Table
 
 

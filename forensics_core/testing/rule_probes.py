@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from forensics_core.arrays import Floats
-from forensics_core.attribution.attributor import Attributor
 from forensics_core.documents import Document
-from forensics_core.rules import Known, Model
+from forensics_core.inference.attributor import Attributor
+from forensics_core.protocols import Comparison, Known, Model, Usual
 from forensics_core.testing.observations import (
     Observation,
     Violation,
@@ -20,7 +20,6 @@ from forensics_core.testing.observations import (
 )
 from forensics_core.testing.subjects import Subject
 from forensics_core.testing.trials import Trial
-from forensics_core.verification.comparison import Comparison, Usual
 
 
 def rule(subject: Subject, trial: Trial) -> Observation:

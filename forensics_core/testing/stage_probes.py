@@ -10,9 +10,10 @@ import numpy as np
 from forensics_core.arrays import Floats
 from forensics_core.documents import Reading
 from forensics_core.errors import InputError
-from forensics_core.plugging.components import Spec
-from forensics_core.profiles.batch import Batch, Texts, take
+from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.dictionaries import Dictionaries
+from forensics_core.profiles.texts import Texts, take
+from forensics_core.registry.components import Spec
 from forensics_core.testing.observations import (
     Observation,
     Violation,
@@ -95,7 +96,7 @@ def measure(subject: Subject, trial: Trial) -> Observation:
     known, everything = subject.batches(trial)
     view = subject.methods({"measure": subject.spec.plain()})[0].views[0]
     texts = known.texts(view.normalizers, view.tokenizer, view.punctuation)
-    builder = texts.fitted(known.workshop.stage("dictionary", view.dictionary, known))
+    builder = texts.fitted(known.pipeline.stage("dictionary", view.dictionary, known))
     worker, learnt = subject.worker(known), texts.profiles(builder)
     rows, columns = (texts.of(everything).profiles(builder) for _ in range(2))
     with unchanged("profiles", learnt, rows, columns):

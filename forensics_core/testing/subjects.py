@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from forensics_core.plugging.components import Component, Spec
-from forensics_core.plugging.kinds import HOOKS
-from forensics_core.plugging.registry import DISTRIBUTION, Registry
-from forensics_core.profiles.batch import Batch, Workshop
-from forensics_core.recipes import Cookbook, Method
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.components import Component, Spec
+from forensics_core.registry.kinds import HOOKS
+from forensics_core.registry.recipes import Method, MethodResolver
+from forensics_core.registry.registry import DISTRIBUTION, Registry
 from forensics_core.testing.observations import Violation
 from forensics_core.testing.trials import Trial
 
@@ -29,15 +30,15 @@ class Subject:
         return self.registry.component(self.kind, self.spec.name)
 
     def batches(self, trial: Trial) -> tuple[Batch, Batch]:
-        """The known texts and all texts, in a workshop that has built nothing yet."""
-        everything = Workshop(self.registry, self.language).batch(trial.documents)
+        """The known texts and all texts, in a pipeline that has built nothing yet."""
+        everything = Batch.of(Pipeline(self.registry, self.language), trial.documents)
         return everything[: len(trial.known)], everything
 
     def worker(self, known: Batch) -> Any:
-        return known.workshop.stage(self.kind, self.spec, known).worker
+        return known.pipeline.stage(self.kind, self.spec, known).worker
 
     def methods(self, recipe: Mapping[str, Any]) -> list[Method]:
-        return Cookbook(self.registry, {PROBE: recipe}).methods([PROBE])
+        return MethodResolver(self.registry, {PROBE: recipe}).methods([PROBE])
 
     def hosted(self, seen: tuple[str, ...] = ()) -> "Subject":
         """A part is tried inside a component that takes its kind; a built-in one if there is."""

@@ -8,65 +8,80 @@ FORENSICS_API = 1
 
 @hookimpl
 def register_normalizers(register: Register) -> None:
-    register("lowercase", "forensics_plugins.normalizers:Lowercase")
-    register("english-s", "forensics_plugins.normalizers:english_s", language="en", stems=True)
+    register("lowercase", "forensics_plugins.text.normalizers:Lowercase")
+    register("english-s", "forensics_plugins.text.normalizers:english_s", language="en", stems=True)
     register(
-        "italian-vowel", "forensics_plugins.normalizers:italian_vowel", language="it", stems=True
+        "italian-vowel",
+        "forensics_plugins.text.normalizers:italian_vowel",
+        language="it",
+        stems=True,
     )
-    register("stem", "forensics_plugins.normalizers:Stem")
-    register("fold-accents", "forensics_plugins.normalizers:FoldAccents")
-    register("mask-digits", "forensics_plugins.normalizers:MaskDigits")
-    register("mask-topics", "forensics_plugins.normalizers:MaskTopics")
-    register("word-shapes", "forensics_plugins.shapes:WordShapes")
+    register("stem", "forensics_plugins.text.normalizers:Stem")
+    register("fold-accents", "forensics_plugins.text.normalizers:FoldAccents")
+    register("mask-digits", "forensics_plugins.text.normalizers:MaskDigits")
+    register("mask-topics", "forensics_plugins.text.normalizers:MaskTopics")
+    register("word-shapes", "forensics_plugins.text.shapes:WordShapes")
 
 
 @hookimpl
 def register_tokenizers(register: Register) -> None:
-    register("words", "forensics_plugins.words:Words")
+    register("words", "forensics_plugins.text.words:Words")
 
 
 @hookimpl
 def register_dictionaries(register: Register) -> None:
-    register("lzw", "forensics_plugins.lzw:Lzw")
-    register("word-ngrams", "forensics_plugins.ngrams:WordNgrams")
-    register("phrases", "forensics_plugins.phrases:Phrases")
-    register("char-ngrams", "forensics_plugins.ngrams:CharacterNgrams")
-    register("words", "forensics_plugins.whole:WordLists", gives="words")
-    register("text", "forensics_plugins.whole:Strings", gives="text")
-    register("bytes", "forensics_plugins.whole:Bytes", gives="bytes")
+    register("lzw", "forensics_plugins.dictionaries.lzw:Lzw")
+    register("word-ngrams", "forensics_plugins.dictionaries.ngrams:WordNgrams")
+    register("phrases", "forensics_plugins.dictionaries.phrases:Phrases")
+    register("char-ngrams", "forensics_plugins.dictionaries.ngrams:CharacterNgrams")
+    register("words", "forensics_plugins.dictionaries.whole:WordLists", gives="words")
+    register("text", "forensics_plugins.dictionaries.whole:Strings", gives="text")
+    register("bytes", "forensics_plugins.dictionaries.whole:Bytes", gives="bytes")
     register("kcm", "forensics_plugins.kcm.builder:Kcm", gives="features", detect_language=True)
 
 
 @hookimpl
 def register_measures(register: Register) -> None:
-    register("fcd", "forensics_plugins.fcd:Fcd", dictionary="lzw")
-    register("ncd", "forensics_plugins.ncd:Ncd", dictionary="bytes")
+    register("fcd", "forensics_plugins.measures.fcd:Fcd", dictionary="lzw")
+    register("ncd", "forensics_plugins.measures.ncd:Ncd", dictionary="bytes")
     register(
-        "relative-entropy", "forensics_plugins.relative_entropy:RelativeEntropy", dictionary="bytes"
+        "relative-entropy",
+        "forensics_plugins.measures.relative_entropy:RelativeEntropy",
+        dictionary="bytes",
     )
-    register("ziv-merhav", "forensics_plugins.ziv_merhav:ZivMerhav", dictionary="bytes")
-    register("algorithmic-kl", "forensics_plugins.algorithmic_kl:AlgorithmicKl", dictionary="words")
-    register("squared-euclidean", "forensics_plugins.euclidean:SquaredEuclidean", dictionary="kcm")
-    register("cng", "forensics_plugins.cng:Cng", dictionary="char-ngrams")
-    register("cosine", "forensics_plugins.cosine:Cosine", dictionary="word-ngrams")
-    register("pareto", "forensics_plugins.cosine:Pareto", dictionary="word-ngrams")
-    register("delta", "forensics_plugins.delta:Delta", dictionary="word-ngrams")
-    register("cosine-delta", "forensics_plugins.delta:CosineDelta", dictionary="word-ngrams")
+    register("ziv-merhav", "forensics_plugins.measures.ziv_merhav:ZivMerhav", dictionary="bytes")
+    register(
+        "algorithmic-kl",
+        "forensics_plugins.measures.algorithmic_kl:AlgorithmicKl",
+        dictionary="words",
+    )
+    register(
+        "squared-euclidean",
+        "forensics_plugins.measures.euclidean:SquaredEuclidean",
+        dictionary="kcm",
+    )
+    register("cng", "forensics_plugins.measures.cng:Cng", dictionary="char-ngrams")
+    register("cosine", "forensics_plugins.measures.cosine:Cosine", dictionary="word-ngrams")
+    register("pareto", "forensics_plugins.measures.cosine:Pareto", dictionary="word-ngrams")
+    register("delta", "forensics_plugins.measures.delta:Delta", dictionary="word-ngrams")
+    register(
+        "cosine-delta", "forensics_plugins.measures.delta:CosineDelta", dictionary="word-ngrams"
+    )
 
 
 @hookimpl
 def register_rules(register: Register) -> None:
-    register("nearest", "forensics_plugins.nearest:Nearest")
-    register("svm", "forensics_plugins.svm:Svm")
-    register("ridge", "forensics_plugins.ridge:Ridge")
-    register("cohort", "forensics_plugins.verify_rules:CohortNormalised", task="verify")
-    register("impostors", "forensics_plugins.verify_rules:Impostors", task="verify")
-    register("mean-distance", "forensics_plugins.verify_rules:MeanDistance", task="verify")
+    register("nearest", "forensics_plugins.rules.nearest:Nearest")
+    register("svm", "forensics_plugins.rules.svm:Svm")
+    register("ridge", "forensics_plugins.rules.ridge:Ridge")
+    register("cohort", "forensics_plugins.rules.verification:CohortNormalised", task="verify")
+    register("impostors", "forensics_plugins.rules.verification:Impostors", task="verify")
+    register("mean-distance", "forensics_plugins.rules.verification:MeanDistance", task="verify")
 
 
 @hookimpl
 def register_methods(register: Register) -> None:
-    from forensics_plugins.methods import METHODS
+    from forensics_plugins.methods.recipes import METHODS
 
     for name, recipe in METHODS.items():
         register(name, recipe)
@@ -79,5 +94,7 @@ def register_parts(register: Register) -> None:
         register("token-class", name, source)
     register("tagger", "hanta", "forensics_plugins.kcm.hanta:Hanta")
     for compressor in ("zlib", "bz2", "zstd", "lzma"):
-        register("compressor", compressor, f"forensics_plugins.compressors:{compressor.title()}")
-    register("fusion", "weighted", "forensics_plugins.fusion:Weighted")
+        register(
+            "compressor", compressor, f"forensics_plugins.measures.compressors:{compressor.title()}"
+        )
+    register("fusion", "weighted", "forensics_plugins.rules.fusion:Weighted")

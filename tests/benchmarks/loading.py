@@ -6,8 +6,9 @@ import chardet
 
 from forensics_core import Registry
 from forensics_core.corpus import load
-from forensics_core.profiles.batch import Workshop
-from forensics_core.quality import duplicates
+from forensics_core.inference import duplicates
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
 from timing import CORPORA, best, show
 
 LIBRARIES = {"lxml", "selectolax", "pypdfium2", "markdown_it", "striprtf"}
@@ -33,7 +34,7 @@ def measure(name, keys, registry):
     turns = [(best(lambda: bare(paths), 1), best(loaded, 1)) for _ in range(REPEATS)]
     floor, ours = map(min, zip(*turns, strict=True))
     stated = best(lambda: loaded(encoding="utf-8"), REPEATS)
-    batch = Workshop(registry).batch(loaded())
+    batch = Batch.of(Pipeline(registry), loaded())
     search = best(lambda: duplicates.pairs(batch), REPEATS)
     return name, len(paths), floor, ours, ours / floor, stated, search
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from forensics_core import verify
-from forensics_core.verification.mismatch import MISMATCH
+from forensics_plugins.tasks.verify.mismatch import MISMATCH
 from timing import CORPORA, show
 
 KINDS = ("novel-excerpts", "blogs-b", "c50", "federalist")

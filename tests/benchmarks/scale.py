@@ -19,9 +19,10 @@ import numpy as np
 
 from forensics_core import Document, Index, Registry, attribute, reuse
 from forensics_core.corpus import load
-from forensics_core.measuring.space import Space
-from forensics_core.profiles.batch import Workshop
-from forensics_core.recipes import Cookbook
+from forensics_core.distance.views import FittedView
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.recipes import MethodResolver
 from timing import CORPORA, FORENSICS, process, show
 
 NAMES = ("c50", "italian", "pan12-i", "blogs-a", "blogs-b", "federalist", "novel-excerpts")
@@ -53,9 +54,9 @@ def save(texts, folder):
 def fitted(texts, queries=()):
     """The `fcd` view of the texts in memory, and a batch of queries that shares its key table."""
     registry = Registry()
-    (method,) = Cookbook(registry, {}).methods(["fcd"])
-    batch = Workshop(registry).batch([Document(*item) for item in (*texts.items(), *queries)])
-    return Space.of(method.views[0], batch[: len(texts)]), batch[len(texts) :]
+    (method,) = MethodResolver(registry, {}).methods(["fcd"])
+    batch = Batch.of(Pipeline(registry), [Document(*item) for item in (*texts.items(), *queries)])
+    return FittedView.of(method.views[0], batch[: len(texts)]), batch[len(texts) :]
 
 
 def in_memory(texts):

@@ -13,9 +13,10 @@ import numpy as np
 
 from forensics_core import Document, Registry, cluster, rolling
 from forensics_core.corpus import load
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.profiles.sampling import excerpts
-from forensics_core.structure.partitions import adjusted_rand
+from forensics_plugins.tasks.cluster.partitions import adjusted_rand
 from timing import CORPORA, show
 
 PART, WINDOW, SPLICES = 10_000, 2000, 10
@@ -109,7 +110,7 @@ def held_out(corpus):
 
 
 def batch(documents):
-    return Workshop(Registry()).batch(documents)
+    return Batch.of(Pipeline(Registry()), documents)
 
 
 def splices(works, sizes):

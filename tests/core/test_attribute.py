@@ -10,12 +10,13 @@ import pytest
 
 import definitions as plain
 from forensics_core import Document, Registry, attribute, evaluate
-from forensics_core.attribution import panels
-from forensics_core.attribution.attributor import Attributor
-from forensics_core.attribution.likeness import Likeness, vocabulary
-from forensics_core.measuring import space
-from forensics_core.profiles.batch import Workshop
-from forensics_core.recipes import Cookbook
+from forensics_core.distance import views as space
+from forensics_core.inference import panels
+from forensics_core.inference.attributor import Attributor
+from forensics_core.inference.likeness import Likeness, vocabulary
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.recipes import MethodResolver
 
 METHODS = [component.name for component in Registry().components("method")]
 RULES = [c.name for c in Registry().components("rule") if c.traits["task"] == "attribute"]
@@ -41,8 +42,8 @@ def first_words(text, count):
 
 def attributor_of(registry, corpus, method="auto", **changes):
     texts = [Document(f"{a}/{n}", t, a) for a, own in corpus.items() for n, t in enumerate(own)]
-    (found,) = Cookbook(registry, {"m": {"extends": method, **changes}}).methods(["m"])
-    return Attributor(found, Workshop(registry).batch(texts), np.arange(len(texts)))
+    (found,) = MethodResolver(registry, {"m": {"extends": method, **changes}}).methods(["m"])
+    return Attributor(found, Batch.of(Pipeline(registry), texts), np.arange(len(texts)))
 
 
 @pytest.mark.parametrize("method", ["auto", "fcd", "ncd-zlib"])
@@ -181,27 +182,27 @@ def test_likeness_is_the_mean_overlap_of_root_frequencies(registry):
         [1 - np.mean([shared(document.text, text) for text in own]) for own in corpus.values()]
         for document in source.known
     ]
-    found = Likeness.of(vocabulary, source.known, source.decider.labels).distances(source.known)
+    found = Likeness.of(vocabulary, source.known, source.classifier.labels).distances(source.known)
     np.testing.assert_allclose(found, wanted, atol=1e-6)
 
 
 def test_short_texts_meet_pieces_of_their_length_that_stay_in_their_group(registry):
     corpus = plain.styled_corpus(0, 2, 2, 3000)
     source = attributor_of(registry, corpus)
-    cut = source.decider_for(400)
+    cut = source.classifier_for(400)
     assert cut.known.lengths.tolist() == [500] * 24
     assert cut.groups.tolist() == np.repeat(range(4), 6).tolist()
     for piece, text in zip(cut.known, cut.groups, strict=True):
         assert source.known.documents[text].text[piece.offset :].startswith(piece.text)
-    assert source.decider_for(1500) is source.decider
+    assert source.classifier_for(1500) is source.classifier
     unmatched = attributor_of(registry, corpus, match_length=False)
-    assert unmatched.decider_for(400) is unmatched.decider
+    assert unmatched.classifier_for(400) is unmatched.classifier
 
 
 def test_long_texts_meet_pieces_where_a_candidate_has_only_short_ones(registry):
     corpus = plain.styled_corpus(0, 2, 2, 3000)
     corpus["author1"] = [first_words(text, 400) for text in corpus["author1"]]
-    assert attributor_of(registry, corpus).decider_for(3000).known.lengths.max() == 500
+    assert attributor_of(registry, corpus).classifier_for(3000).known.lengths.max() == 500
 
 
 def test_a_short_known_text_is_not_validated_by_its_own_piece():
@@ -233,7 +234,7 @@ def test_many_known_texts_are_fitted_in_panels(authors, texts):
 @pytest.mark.filterwarnings("ignore:With over 50")
 def test_the_weights_of_panels_give_their_scores(registry):
     source = attributor_of(registry, plain.styled_corpus(0, 2, 30, 100), "fcd")
-    model, distances = source.decider.model, source.decider.distances(source.known[:5])
+    model, distances = source.classifier.model, source.classifier.distances(source.known[:5])
     constants = model.score(distances)[:, 1] + distances[0] @ model.weights(distances[:, 0], 1)[0]
     np.testing.assert_allclose(constants, constants[0])
 

@@ -61,7 +61,7 @@ def test_every_template_is_a_valid_task_with_its_comments_switched_on(task):
     import re
     import tomllib
 
-    from forensics_core import taskfile
+    from forensics_core.runner import taskfile
 
     forensics(f"init --task {task}")
     text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", Path("task.toml").read_text())

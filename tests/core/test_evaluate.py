@@ -5,7 +5,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 import definitions as plain
 from forensics_core import Document, InputError, evaluate
-from forensics_core.attribution import metrics
+from forensics_core.inference import metrics
 
 
 def documents(corpus):

@@ -5,7 +5,7 @@ import pytest
 
 from forensics_core import Index, InputError, distances, forking, warn
 from forensics_core.corpus import load
-from forensics_core.profiles.batch import Memo
+from forensics_core.profiles.cache import Cache
 from forensics_core.runtime import Runtime, running
 
 
@@ -56,8 +56,8 @@ def test_an_index_takes_files_that_other_processes_read(can_fork, tmp_path):
 
 
 def test_a_run_lets_go_of_its_work(monkeypatch):
-    made, start = [], Memo.__init__
-    monkeypatch.setattr(Memo, "__init__", lambda memo: (made.append(memo), start(memo))[1])
+    made, start = [], Cache.__init__
+    monkeypatch.setattr(Cache, "__init__", lambda memo: (made.append(memo), start(memo))[1])
     distances(["a b c", "b c d"], methods="fcd")
     assert made
     assert not any(memo.values() for memo in made)

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 import definitions as plain
-from forensics_core import InputError, Result, Table, distances, outputs, report, run
+from forensics_core import InputError, Result, Table, distances, report, run
+from forensics_core.runner import outputs
 
 
 def contents(folder):

@@ -2,11 +2,11 @@ import pytest
 
 import definitions as plain
 from forensics_core import InputError, distances
-from forensics_core.recipes import Cookbook
+from forensics_core.registry.recipes import MethodResolver
 
 
 def methods(registry, recipe, name="m", language=None, **others):
-    return Cookbook(registry, {name: recipe, **others}, language).methods([name])
+    return MethodResolver(registry, {name: recipe, **others}, language).methods([name])
 
 
 def test_extending_changes_only_what_is_named(registry):
@@ -44,7 +44,7 @@ def test_views_are_methods_or_recipes(registry):
 
 def test_the_resolved_recipe_gives_the_same_method(registry):
     for name in ("auto", "cng", "ncd-zlib"):
-        (method,) = Cookbook(registry, {}, "en").methods([name])
+        (method,) = MethodResolver(registry, {}, "en").methods([name])
         (again,) = methods(registry, method.plain(), language="en")
         assert again.plain() == method.plain()
 

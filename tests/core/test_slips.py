@@ -12,10 +12,12 @@ from typer.testing import CliRunner
 
 import definitions as plain
 import forensics_core
-from forensics_core import Index, InputError, attribute, cluster, inspect, outputs, runner
+from forensics_core import Index, InputError, attribute, cluster, inspect
 from forensics_core.cli import app
 from forensics_core.cli.layout import fitted
-from forensics_core.measuring import resuming
+from forensics_core.distance import resuming
+from forensics_core.runner import outputs
+from forensics_core.runner import running as runner
 from forensics_core.tables import PValue, Table, shown
 from formats import write, zipped
 

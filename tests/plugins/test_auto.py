@@ -9,8 +9,9 @@ import pytest
 
 import definitions as plain
 from forensics_core import Document, distances, evaluate
-from forensics_core.plugging.components import Spec
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.components import Spec
 
 
 def phrases(text, n):
@@ -50,7 +51,7 @@ def test_pareto_over_phrases(count, least):
 
 def test_phrases_are_found_again_in_their_texts(registry):
     written = ["To be, or not", "", "be"]
-    batch = Workshop(registry).batch([Document(str(n), text) for n, text in enumerate(written)])
+    batch = Batch.of(Pipeline(registry), [Document(str(n), text) for n, text in enumerate(written)])
     builder, texts = registry.build("dictionary", Spec("phrases")), batch.texts()
     places = builder.locate(texts, np.unique(builder.build(texts).keys))
     spans = zip(places.texts, places.starts, places.ends, strict=True)
@@ -60,7 +61,7 @@ def test_phrases_are_found_again_in_their_texts(registry):
 
 @pytest.mark.parametrize(("keep", "wanted"), [(0, "X x, x X 0 x X!"), (1, "The x, the X 0 the X!")])
 def test_word_shapes(registry, keep, wanted):
-    batch = Workshop(registry).batch([Document("a", "The cat, the Éclair 3rd the ΣΟΦΊΑ!")])
+    batch = Batch.of(Pipeline(registry), [Document("a", "The cat, the Éclair 3rd the ΣΟΦΊΑ!")])
     assert batch.texts([Spec("word-shapes", {"keep": keep})], punctuation=True).strings == [wanted]
 
 

@@ -9,10 +9,10 @@ import pytest
 
 import definitions as plain
 from forensics_core import attribute, distances
-from forensics_plugins.algorithmic_kl import AlgorithmicKl
-from forensics_plugins.compressors import Bz2, Zlib
-from forensics_plugins.relative_entropy import RelativeEntropy
-from forensics_plugins.ziv_merhav import ZivMerhav
+from forensics_plugins.measures.algorithmic_kl import AlgorithmicKl
+from forensics_plugins.measures.compressors import Bz2, Zlib
+from forensics_plugins.measures.relative_entropy import RelativeEntropy
+from forensics_plugins.measures.ziv_merhav import ZivMerhav
 
 METHODS = ["relative-entropy", "ziv-merhav", "algorithmic-kl"]
 

@@ -7,7 +7,7 @@ import pytest
 import distributions
 import forensics_core as forensics
 from forensics_core.demo import SAMPLE_TASK
-from forensics_core.plugging.kinds import HOOKS
+from forensics_core.registry.kinds import HOOKS
 
 KNOWN, QUESTIONED = (SAMPLE_TASK.parent / name for name in ("known", "questioned"))
 AUTHORS = ["skipper", "archivist", "student"]

@@ -8,10 +8,11 @@ import pytest
 
 import definitions as plain
 from forensics_core import Document, distances
-from forensics_core.measuring import tiles
-from forensics_core.measuring.space import Space
-from forensics_core.profiles.batch import Workshop
-from forensics_core.recipes import Cookbook
+from forensics_core.distance import tiles
+from forensics_core.distance.views import FittedView
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.recipes import MethodResolver
 
 TABLE_1 = "TO BE OR NOT TO BE OR NOT TO BE OR WHAT"
 SPARSE = ["fcd", "fcd-paper", "cng", "delta", "cosine-delta", "cosine"]
@@ -25,9 +26,9 @@ def matrix(texts, method, jobs=None, **changes):
 
 
 def space_of(registry, method, texts, known=slice(None), **changes):
-    batch = Workshop(registry).batch([Document(str(n), text) for n, text in enumerate(texts)])
-    (found,) = Cookbook(registry, {"m": {"extends": method, **changes}}).methods(["m"])
-    return Space.of(found.views[0], batch[known]), batch
+    batch = Batch.of(Pipeline(registry), [Document(str(n), text) for n, text in enumerate(texts)])
+    (found,) = MethodResolver(registry, {"m": {"extends": method, **changes}}).methods(["m"])
+    return FittedView.of(found.views[0], batch[known]), batch
 
 
 @pytest.fixture(params=["few", "many", "real"])
@@ -147,7 +148,7 @@ def test_empty_and_tiny_texts_give_finite_distances(method):
 def test_a_texts_distances_do_not_depend_on_its_batch(registry, method):
     texts = plain.random_texts(5, 40)
     space, batch = space_of(registry, method, texts, slice(30))
-    alone = Workshop(registry).batch([batch.documents[35]])
+    alone = Batch.of(Pipeline(registry), [batch.documents[35]])
     together = space.between(batch[30:], space.known)
     np.testing.assert_allclose(space.between(alone, space.known)[0], together[5], atol=1e-12)
 

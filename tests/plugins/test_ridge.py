@@ -6,11 +6,11 @@ from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from forensics_core import Known
-from forensics_plugins import fusion, ridge
-from forensics_plugins.fusion import Weighted
-from forensics_plugins.nearest import Nearest
-from forensics_plugins.ridge import Ridge
-from forensics_plugins.svm import Svm
+from forensics_plugins.rules import fusion, ridge
+from forensics_plugins.rules.fusion import Weighted
+from forensics_plugins.rules.nearest import Nearest
+from forensics_plugins.rules.ridge import Ridge
+from forensics_plugins.rules.svm import Svm
 
 LABELS = np.repeat([0, 1, 2, 3], [12, 7, 5, 2])
 GROUPS = np.array([0, 0, 0, *range(1, 10), 10, 10, *range(11, 21), 21, 21])

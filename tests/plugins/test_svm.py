@@ -5,9 +5,9 @@ import pytest
 from sklearn.svm import SVC
 
 from forensics_core import Features, Known
-from forensics_plugins import svm
-from forensics_plugins.euclidean import SquaredEuclidean
-from forensics_plugins.svm import Svm
+from forensics_plugins.measures.euclidean import SquaredEuclidean
+from forensics_plugins.rules import svm
+from forensics_plugins.rules.svm import Svm
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from forensics_core import Comparison
-from forensics_core.verification.comparison import Usual
-from forensics_plugins.verify_rules import CohortNormalised, Impostors, MeanDistance
+from forensics_core.protocols import Usual
+from forensics_plugins.rules.verification import CohortNormalised, Impostors, MeanDistance
 
 RULES = [CohortNormalised(), Impostors(), MeanDistance()]
 

@@ -7,14 +7,17 @@ import pytest
 
 import definitions as plain
 from forensics_core import Document, InputError, Registry, distances
-from forensics_core.plugging.components import Spec
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.components import Spec
 
 REGISTRY = Registry()
 
 
 def tokens(*texts, normalizers=("lowercase",), punctuation=False, language=None, registry=REGISTRY):
-    batch = Workshop(registry, language).batch([Document(str(n), t) for n, t in enumerate(texts)])
+    batch = Batch.of(
+        Pipeline(registry, language), [Document(str(n), t) for n, t in enumerate(texts)]
+    )
     return batch.texts([Spec.of(n) for n in normalizers], punctuation=punctuation).tokens
 
 

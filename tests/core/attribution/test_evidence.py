@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 
 import definitions as plain
 from forensics_core import InputError, Measure, attribute
-from forensics_core.attribution import evidence
 from forensics_core.cli import app
+from forensics_plugins.tasks.attribute import evidence
 
 
 def planted(spelled="WHILST"):

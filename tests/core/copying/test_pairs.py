@@ -1,7 +1,7 @@
 import pytest
 
 from forensics_core import InputError
-from forensics_core.copying.pairs import read_pairs
+from forensics_plugins.tasks.reuse.pairs import read_pairs
 
 QUESTIONED, SOURCES = ["a.txt", "class/my essay.txt"], ["b.txt", "café, old.txt"]
 

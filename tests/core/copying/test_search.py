@@ -7,9 +7,10 @@ from math import log
 import pytest
 
 from forensics_core import Document, reuse
-from forensics_core.copying.alignment import rarities
-from forensics_core.copying.seeds import SHORT, SeedIndex
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_plugins.tasks.reuse.alignment import rarities
+from forensics_plugins.tasks.reuse.seeds import SHORT, SeedIndex
 
 
 def found(text, source, **options):
@@ -34,7 +35,7 @@ def overlap(start, end, true_start, true_end):
 
 def test_seeds_are_the_maximal_shared_runs(registry, rng):
     texts = [rng.choices("abcdef", k=size) for size in (90, 70, 2, 0, 80)]
-    tokens = Workshop(registry).batch([Document("", " ".join(text)) for text in texts]).words
+    tokens = Batch.of(Pipeline(registry), [Document("", " ".join(text)) for text in texts]).words
     own, runs = texts[0], set()
     for source, other in list(enumerate(texts))[1:]:
         for i, j in product(range(len(own)), range(len(other))):

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from forensics_core import Index, InputError
-from forensics_core.indexing import MANIFEST, folder, manifest, pages, revising
-from forensics_core.indexing.segment import arrays_of
+from forensics_core.index import MANIFEST, folder, manifest, pages, revising
+from forensics_core.index.segment import arrays_of
 
 QUERY = " ".join(f"w{n}" for n in range(0, 3000, 150))
 posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals, links or limits")
@@ -191,7 +191,7 @@ def test_no_name_or_link_leads_out_of_the_folder(index, tmp_path):
 @pytest.mark.parametrize("name", ["key_bounds", "text_bounds", "labels", "texts"])
 def test_nonsense_under_sound_checksums_is_refused(index, name):
     now = index._now()
-    arrays = arrays_of(now.documents(), now.keying.dictionaries(now.documents()))
+    arrays = arrays_of(now.documents(), now.key_extractor.dictionaries(now.documents()))
     arrays[name] = np.full_like(arrays[name], np.iinfo(arrays[name].dtype).max)
     digest = folder.put_segment(index.path, arrays.values())
     sizes = {"label_bytes": len(arrays["labels"]), "text_bytes": len(arrays["texts"])}

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import definitions as plain
 from forensics_core import Document, Index, InputError, distances
 from forensics_core.cli import app
-from forensics_core.indexing import revising
+from forensics_core.index import revising
 
 RELEASED = Path(__file__).with_name("format-1")
 

@@ -7,7 +7,8 @@ import pytest
 
 import definitions as plain
 from forensics_core import Index, InputError, Measure, attribute, distances, reuse, warn
-from forensics_core.indexing import narrowing, revising, shortlists
+from forensics_core.index import revising, shortlists
+from forensics_plugins.tasks.attribute import shortlisting as narrowing
 
 METHODS = ["fcd", "ncd-zlib"]
 

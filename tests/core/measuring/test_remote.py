@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from forensics_core import InputError, PluginError, distances, run
 from forensics_core.cli import app
-from forensics_core.measuring import remote, resuming, tiles
+from forensics_core.distance import remote, resuming, tiles
 
 pytest.importorskip("distributed")
 DRAW = random.Random(0)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from forensics_core import InputError, distances
-from forensics_core.measuring import capacity, resuming, tiles
+from forensics_core.distance import capacity, resuming, tiles
 
 SLOW = """
 import os, threading

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from forensics_core import Document, PluginError, distances, keys_of
-from forensics_core.plugging.components import Spec
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.components import Spec
 
 
 def batch_of(registry, *texts):
-    return Workshop(registry).batch([Document(str(n), text) for n, text in enumerate(texts)])
+    return Batch.of(Pipeline(registry), [Document(str(n), text) for n, text in enumerate(texts)])
 
 
 def test_a_word_function_runs_once_for_each_distinct_word_and_may_drop_it(registry):
@@ -54,7 +55,7 @@ def test_a_tokenizer_may_not_rewrite(registry):
 def test_entries_are_counted_and_found_again_in_the_text(registry, function):
     registry.add("dictionary", "mine", function)
     batch = batch_of(registry, "", "So to be, or To  be")
-    texts, builder = batch.texts(), batch.workshop.stage("dictionary", Spec("mine"), batch)
+    texts, builder = batch.texts(), batch.pipeline.stage("dictionary", Spec("mine"), batch)
     keys = keys_of(["to be", "so to", "be or", "or to"])
     profiles = texts.profiles(builder)
     assert [profiles[0], profiles[1]] == [{}, dict(zip(keys.tolist(), [2, 1, 1, 1], strict=True))]

@@ -19,9 +19,10 @@ from forensics_core import (
     distances,
     hookimpl,
 )
-from forensics_core.measuring import tiles
-from forensics_core.plugging.components import Spec
-from forensics_core.profiles.batch import Workshop
+from forensics_core.distance import tiles
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.components import Spec
 
 TEXTS = ["vita brevis", "uita breuis", "ars longa est"]
 LATIN = '''\
@@ -237,6 +238,6 @@ def test_a_normalizer_whose_fit_returns_self_keeps_each_fit(registry):
             return lines.replace("a", str(self.count))
 
     registry.add("normalizer", "stateful", Stateful)
-    batch = Workshop(registry).batch([Document(name, name) for name in "abc"])
+    batch = Batch.of(Pipeline(registry), [Document(name, name) for name in "abc"])
     fits = [batch[:size].texts([Spec("stateful")]) for size in (1, 2)]
     assert [texts.tokens[0] for texts in fits] == [["1"], ["2"]]

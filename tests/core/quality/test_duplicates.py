@@ -6,8 +6,9 @@ import pytest
 
 from forensics_core import Document
 from forensics_core.corpus import load
-from forensics_core.profiles.batch import Workshop
-from forensics_core.quality import duplicates
+from forensics_core.inference import duplicates
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.runtime import Runtime, running
 
 
@@ -19,11 +20,12 @@ def prose(seed, length):
 @pytest.fixture
 def batch(registry):
     def of(texts, authors=None, groups=None):
-        return Workshop(registry).batch(
+        return Batch.of(
+            Pipeline(registry),
             [
                 Document(str(n), " ".join(words), authors and authors[n], groups and groups[n])
                 for n, words in enumerate(texts)
-            ]
+            ],
         )
 
     return of
@@ -109,5 +111,5 @@ def test_neither_questioned_texts_nor_order_change_the_groups(batch):
 
 def test_the_posts_under_two_bloggers(corpora, registry):
     known = load(corpora / "blogs-a/known", registry, key="known", labelled=True).documents
-    names = warned(Workshop(registry).batch(known))[1]["duplicates-across-authors"]
+    names = warned(Batch.of(Pipeline(registry), known))[1]["duplicates-across-authors"]
     assert sorted(name[:2] for name in names) == ["a1"] * 40 + ["a2"] * 40

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from forensics_core import Document, inspect
 from forensics_core.cli import app
-from forensics_core.quality import confounds
+from forensics_core.inspection import confounds
 from formats import write
 
 ENGLISH = "the of and to in that it was with for his had they which would there their house"

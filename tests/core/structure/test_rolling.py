@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from forensics_core import Document, InputError, rolling, run
 from forensics_core.cli import app
-from forensics_core.structure import smoothing, voices
+from forensics_plugins.tasks.rolling import smoothing, voices
 
 
 @pytest.fixture

@@ -7,9 +7,10 @@ from scipy.cluster.hierarchy import cophenet, fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from forensics_core.structure import partitions, spacing
-from forensics_core.structure.bootstrap import consensus
-from forensics_core.structure.trees import Tree, grown
+from forensics_plugins.tasks.cluster import partitions
+from forensics_plugins.tasks.cluster import scaling as spacing
+from forensics_plugins.tasks.cluster.bootstrap import consensus
+from forensics_plugins.tasks.cluster.trees import Tree, grown
 
 KINDS = ("ward", "average", "nj")
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from forensics_core import VerifyRule
-from forensics_core.verification.calibration import ScoredTrials, verbal
-from forensics_core.verification.verdicts import Judge
+from forensics_core.inference.calibration import ScoredTrials, verbal
+from forensics_plugins.tasks.verify.verdicts import Judge
 
 
 def separate(scores, same):

@@ -5,7 +5,7 @@ import pytest
 from sklearn.isotonic import IsotonicRegression
 from sklearn.metrics import f1_score, roc_auc_score
 
-from forensics_core.verification import metrics
+from forensics_core.inference import metrics
 
 
 def trials(seed):

@@ -15,7 +15,7 @@ from forensics_core import (
     verify,
 )
 from forensics_core.cli import app
-from forensics_core.verification import cohort, mismatch, plan
+from forensics_plugins.tasks.verify import cohort, mismatch, plan
 
 WORDS = [a + b + c for a in "bdfklmnprst" for b in "aeiou" for c in ("", "n", "ra", "lo", "s")]
 

@@ -10,7 +10,8 @@ import pytest
 
 import definitions as plain
 from forensics_core import Document, InputError, PluginError, Result, evaluate, features, run
-from forensics_core.profiles.batch import Workshop
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
 from forensics_plugins.kcm import TOKEN_CLASSES
 from forensics_plugins.kcm.builder import complexity
 from forensics_plugins.kcm.classes import TokenClass
@@ -29,7 +30,7 @@ def rows(known, questioned=None, recipe=None, **options):
 
 
 def strips(registry, text, language="en"):
-    texts = Workshop(registry).batch([Document("a", text)]).texts((), punctuation=True)
+    texts = Batch.of(Pipeline(registry), [Document("a", text)]).texts((), punctuation=True)
     builder = registry.build("dictionary", "kcm", language=language).fit(texts)
     return texts.tokens[0], builder.strips(texts, 0)
 

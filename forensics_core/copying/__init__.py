@@ -1,1 +1,0 @@
-"""Finds the passages that texts share: `seeds`, then `alignment`, `matches` and `passages`."""

@@ -1,0 +1,138 @@
+"""A view fitted on known texts: the source of every distance."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from forensics_core.arrays import Floats, Ints
+from forensics_core.distance.capacity import need_matrices
+from forensics_core.distance.resuming import identity
+from forensics_core.distance.tiles import Job, Side, fill, symmetrize
+from forensics_core.errors import blame
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Stage
+from forensics_core.profiles.texts import Texts
+from forensics_core.protocols import Measure, Profiles
+from forensics_core.registry.recipes import Method, View
+from forensics_core.runtime import current
+
+KEPT = 6000
+"""The distances among at most this many known texts are computed once and kept."""
+SINGLE = 1000
+"""From this many known texts on, rules get distances in single precision: half the memory."""
+
+
+@dataclass(frozen=True, eq=False)
+class FittedView:
+    """Get one with `FittedView.of`, which fits each view once for a batch of known texts."""
+
+    view: View
+    known: Batch
+    texts: Texts
+    builder: Stage
+    measure: Stage
+
+    @staticmethod
+    def of(view: View, known: Batch) -> "FittedView":
+        def make() -> FittedView:
+            texts = known.texts(view.normalizers, view.tokenizer, view.punctuation)
+            builder = texts.fitted(known.pipeline.stage("dictionary", view.dictionary, known))
+            measure = known.pipeline.stage("measure", view.measure, known)
+            if measure.overrides(Measure, "fit"):
+                profiles = texts.profiles(builder)
+                with blame(measure.component):
+                    # On a copy: a `fit` that stores what it learns must not touch other views.
+                    measure = Stage(measure.component, copy(measure.worker).fit(profiles))
+            return FittedView(view, known, texts, builder, measure)
+
+        return known.own.get(view, make)
+
+    @property
+    def symmetric(self) -> bool:
+        return bool(self.measure.worker.symmetric)
+
+    def profiles(self, batch: Batch) -> Profiles:
+        return self.texts.of(batch).profiles(self.builder)
+
+    def between(
+        self, rows: Batch, columns: Batch, *, symmetric: bool = False, out: Floats | None = None
+    ) -> Floats:
+        """The distance from each row to each column; `symmetric` averages both directions."""
+        left = Side(self.profiles(rows), rows.names)
+        right = left if columns is rows else Side(self.profiles(columns), columns.names)
+        component = self.measure.component
+        job = Job(self.measure.worker, str(component), left, right, component.provider.distribution)
+        facts = partial(identity, self.view, self.known, rows, columns)
+        block = fill(job, f"Measuring {self.view.measure.name}", facts, out)
+        if symmetric and not self.symmetric and columns is rows:
+            symmetrize(block)
+        elif symmetric and not self.symmetric:
+            block += self.between(columns, rows).T
+            block /= 2
+        return block
+
+    def among(self, rows: Ints, columns: Ints | None = None, *, symmetric: bool = False) -> Floats:
+        """The distances between some of the known texts. Do not change the array."""
+        if len(self.known) > KEPT:
+            some = self.known[rows]
+            others = some if columns is None else self.known[columns]
+            return self.between(some, others, symmetric=symmetric)
+        whole = self._evened if symmetric and not self.symmetric else self._whole
+        if columns is None and np.array_equal(rows, np.arange(len(whole))):
+            return whole
+        return whole.take(rows, axis=0).take(rows if columns is None else columns, axis=1)
+
+    @cached_property
+    def _whole(self) -> Floats:
+        room = room_for((len(self.known), len(self.known)))
+        return self.between(self.known, self.known, out=room)
+
+    @cached_property
+    def _evened(self) -> Floats:
+        return (self._whole + self._whole.T) / 2
+
+
+def room_for(shape: tuple[int, ...]) -> Floats:
+    """For distances to the known texts, which are the last axis."""
+    return np.empty(shape, np.float32 if shape[-1] >= SINGLE else np.float64)
+
+
+def matrix(method: Method, batch: Batch, *, symmetric: bool = False) -> Floats:
+    """A method's distances among documents, fitted on them all and with no use of labels.
+
+    Several views count equally: each is divided by the standard deviation of its distances
+    between different texts, and the sum is scaled so that those distances average 1.
+    """
+    views = method.unlabelled_views
+    need_matrices(len(batch), held=min(len(views), 2))
+    if len(views) == 1:
+        return FittedView.of(views[0], batch).between(batch, batch, symmetric=symmetric)
+    total, usual = np.zeros((len(batch), len(batch))), 0.0
+    block = np.empty_like(total)
+    for view in views:
+        FittedView.of(view, batch).between(batch, batch, symmetric=symmetric, out=block)
+        mean, deviation = moments(block)
+        # With two texts, or all equally far apart, there is no deviation to divide by.
+        scale = deviation if deviation > 1e-6 * abs(mean) else abs(mean) or 1.0
+        block /= scale
+        total += block
+        usual += mean / scale
+    total /= abs(usual) or 1.0
+    return total
+
+
+def need_room(methods: Sequence[Method], texts: int) -> None:
+    """Refuse at the start a run whose `matrix` of each method could not be held, or saved."""
+    working = any(len(method.unlabelled_views) > 1 for method in methods)
+    need_matrices(texts, held=len(methods) + working, saved=len(methods), out=current().out)
+
+
+def moments(block: Floats) -> tuple[float, float]:
+    """The mean and standard deviation of a square block, without its diagonal."""
+    pairs, diagonal = max(block.size - len(block), 1), np.diagonal(block)
+    mean = (block.sum(dtype=np.float64) - diagonal.sum(dtype=np.float64)) / pairs
+    square = (np.einsum("ij,ij", block, block, dtype=np.float64) - diagonal @ diagonal) / pairs
+    return float(mean), float(np.sqrt(max(square - mean**2, 0)))

@@ -1,0 +1,186 @@
+"""A method fitted on labelled known texts, ready to score any text."""
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property, partial
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from forensics_core.arrays import Floats, Ints
+from forensics_core.distance import views
+from forensics_core.distance.views import FittedView
+from forensics_core.errors import blame
+from forensics_core.inference import panels
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Stage
+from forensics_core.protocols import Known, Model, Rule
+from forensics_core.registry.recipes import Method
+from forensics_core.runtime import tracked, warn
+
+CELLS = 1 << 26
+"""Distances held at once while scoring."""
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """Its models all take views × rows × known texts, even where there is one view."""
+
+    method: Method
+    known: Batch
+    groups: Ints
+    seed: int = 0
+
+    @cached_property
+    def authors(self) -> list[str]:
+        return sorted({str(document.author) for document in self.known})
+
+    @cached_property
+    def labels(self) -> Ints:
+        numbers = {author: number for number, author in enumerate(self.authors)}
+        return np.array([numbers[str(document.author)] for document in self.known])
+
+    @cached_property
+    def spaces(self) -> list[FittedView]:
+        spaces = [FittedView.of(view, self.known) for view in self.method.views]
+        if len(self.known) > views.KEPT:
+            self.known.forget_tokens()
+        return spaces
+
+    @cached_property
+    def model(self) -> Model:
+        """Fitted on all the known texts."""
+        return self._fitted(np.arange(len(self.known)))
+
+    def without(self, groups: Ints) -> Model:
+        """Fitted without some groups of known texts: nothing of their labels remains in it."""
+        texts = np.flatnonzero(np.isin(self.groups, groups))
+        with blame(self._rule.component):
+            shortcut = self.model.without(texts)
+        return shortcut or self._fitted(np.delete(np.arange(len(self.known)), texts))
+
+    def distances(self, batch: Batch) -> Floats:
+        """From each text to each known one, in each view."""
+        if batch.shared is not self.known.shared and len(batch) < len(batch.everything):
+            # Or stages fitted on pieces would go through all the texts beside these as well.
+            batch = batch.fresh(batch.documents)
+        stack = views.room_for((len(self.spaces), len(batch), len(self.known)))
+        for view, block in zip(self.spaces, stack, strict=True):
+            view.between(batch, self.known, symmetric=self._rule.worker.symmetric, out=block)
+        return stack
+
+    def distances_among(self, texts: Ints) -> Floats:
+        """The same for some of the known texts themselves."""
+        every, symmetric = np.arange(len(self.known)), self._rule.worker.symmetric
+        return np.stack([view.among(texts, every, symmetric=symmetric) for view in self.spaces])
+
+    def parts(self, count: int) -> list[slice]:
+        """Runs of rows whose distances fit in memory."""
+        step = max(CELLS // (len(self.spaces) * len(self.known)), 1)
+        return [slice(start, start + step) for start in range(0, count, step)]
+
+    @cached_property
+    def _rule(self) -> Stage:
+        return self.known.pipeline.stage("rule", self.method.rule, self.known)
+
+    def _fitted(self, texts: Ints) -> Model:
+        try:
+            return self._at_once(texts, self.labels[texts], len(self.authors))
+        except _TooManyError:
+            return self._in_panels(texts)
+
+    def _in_panels(self, texts: Ints) -> Model:
+        warn(
+            "panels",
+            f"With over {views.KEPT:,} known texts, {self.method.name} compares the candidates in "
+            f"panels of about {panels.SIZE:,} texts. Fewer candidates give surer answers.",
+        )
+        among = partial(self.spaces[0].among, symmetric=True)
+        deal, fitted = panels.dealt(self.labels[texts], lambda some: among(texts[some])), []
+        for some, own in tracked(deal, f"Fitting {self.method.name}", len(deal)):
+            met, labels = np.unique(self.labels[texts[some]], return_inverse=True)
+            fitted.append(panels.Panel(self._at_once(texts[some], labels, len(met)), met, own))
+        return panels.Panels(fitted, len(self.authors))
+
+    def _at_once(self, texts: Ints, labels: Ints, authors: int) -> Model:
+        stage, width = self._rule, len(self.known)
+        # A rule that stores what it learns in itself must not overwrite its other fits.
+        rule = _Copying(stage.worker)
+        facts = (labels, self.groups[texts], self.known.lengths[texts], authors, self.seed, texts)
+        blocks = [_Block(one, stage.worker.symmetric) for one in self.spaces]
+        sides = [Known(*facts, block) for block in blocks]
+        if len(sides) == 1:
+            with blame(stage.component):
+                return _Bound(rule.fit(sides[0]), stage, 0, texts, width)
+        fusion = self.known.pipeline.stage("fusion", self.method.fusion, self.known)
+        with blame(f"{fusion.component}, with the {stage.component},"):
+            model = copy(fusion.worker).fit(rule, sides)
+        return _Bound(model, fusion, slice(None), texts, width)
+
+
+class _TooManyError(MemoryError):
+    """A rule asked for the distances among more texts than one matrix may hold."""
+
+
+@dataclass(frozen=True)
+class _Copying(Rule):
+    rule: Rule
+
+    def fit(self, known: Known) -> Model:
+        return copy(self.rule).fit(known)
+
+
+class _Block:
+    """The distances among some known texts, made again only once no one holds them."""
+
+    def __init__(self, source: FittedView, symmetric: bool) -> None:
+        self._among = partial(source.among, symmetric=symmetric)
+        self._held: WeakValueDictionary[bytes, Floats] = WeakValueDictionary()
+
+    def __call__(self, texts: Ints) -> Floats:
+        if len(texts) > views.KEPT:
+            raise _TooManyError(f"the distances among {len(texts):,} texts do not fit in memory")
+        if (block := self._held.get(texts.tobytes())) is None:
+            block = self._held[texts.tobytes()] = self._among(texts)
+        return block
+
+
+@dataclass(frozen=True, eq=False)
+class _Bound(Model):
+    """Hands a plugin's model the views and the columns that it was fitted on."""
+
+    model: Model
+    stage: Stage
+    views: int | slice
+    texts: Ints
+    width: int
+
+    def score(self, distances: Floats) -> Floats:
+        with blame(self.stage.component):
+            scores = np.asarray(self.model.score(self._own(distances)), np.float64)
+            if np.isnan(scores).any():
+                raise ValueError("a score is not a number")
+            return scores
+
+    def without(self, texts: Ints) -> Model | None:
+        own = np.flatnonzero(np.isin(self.texts, texts))
+        model = self.model.without(own) if len(own) else self.model
+        return model and _Bound(model, self.stage, self.views, self.texts, self.width)
+
+    def weights(self, distances: Floats, author: int) -> Floats | None:
+        with blame(self.stage.component):
+            own = self.model.weights(self._own(distances), author)
+        if own is None:
+            return None
+        weights = np.zeros_like(distances)
+        weights[self.views][..., self.texts] = own
+        return weights
+
+    def _own(self, distances: Floats) -> Floats:
+        seen = distances[self.views]
+        return seen if len(self.texts) == self.width else seen[..., self.texts]
+
+
+def ranking(scores: Floats) -> Ints:
+    """Each row's authors from best to worst. Equal scores go in the order of the names."""
+    return np.argsort(-scores, axis=-1, kind="stable")

@@ -1,0 +1,204 @@
+"""What a component of each kind can do. Subclass one, or register a plain function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+
+if TYPE_CHECKING:
+    from forensics_core.arrays import Codes, Floats, Ints, Keys, Spans
+    from forensics_core.profiles.texts import Texts
+
+
+class Profiles(Protocol):
+    """One profile for each text: a list, a 2-D array, or anything else with `take(indices)`."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, text: int, /) -> Any: ...
+
+
+class Normalizer:
+    """Rewrites texts before they are tokenized, words afterwards, or both."""
+
+    def fit(self, known: Texts) -> Normalizer:
+        """A normalizer that has learnt from the known texts, as the earlier ones left them."""
+        return self
+
+    def text(self, text: str) -> str:
+        return text
+
+    def words(self, lines: str) -> str:
+        """All distinct words at once, each ended by a newline. An emptied line drops its word."""
+        return lines
+
+
+class Tokenizer:
+    """Finds the tokens of many texts at once. A token with no letter or digit is punctuation."""
+
+    def split(self, texts: Sequence[str], codes: Codes) -> Spans:
+        """Starts and ends, in order, within `codes`: the texts joined by newlines."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Places:
+    """Occurrences of keys: for each, its text and its characters in that `Document.text`."""
+
+    keys: Keys
+    texts: Ints
+    starts: Ints
+    ends: Ints
+
+
+class Builder:
+    """Turns texts into profiles. A text's profile must not depend on the texts beside it."""
+
+    def fit(self, known: Texts) -> Builder:
+        """A builder that has learnt from the known texts."""
+        return self
+
+    def build(self, texts: Texts) -> Profiles:
+        raise NotImplementedError
+
+    def locate(self, texts: Texts, keys: Keys) -> Places | None:
+        """For evidence: wherever one of the keys occurs."""
+        return None
+
+
+class Measure:
+    """A distance between profiles: lower is more alike."""
+
+    symmetric: bool = False
+    workers: ClassVar[Literal["own", "threads", "processes"]] = "own"
+    """"own" gets large blocks, one at a time. The others get small ones, spread by the core."""
+
+    def fit(self, known: Any) -> Measure:
+        """A measure that has learnt from the known texts' profiles. It never sees labels."""
+        return self
+
+    def block(self, rows: Any, columns: Any) -> Floats:
+        """The distance from each row (x) to each column (y). On a diagonal `rows is columns`."""
+        raise NotImplementedError
+
+    def explain(
+        self, rows: Any, columns: Any, weights: Floats
+    ) -> tuple[Keys | Sequence[str], Floats] | None:
+        """For evidence: features, and their shares of `-(block(rows, columns) @ weights).sum()`.
+
+        A feature is a dictionary's key, a token, or a name; one listed twice has both shares.
+        The part of the sum that belongs to no feature is left out.
+        """
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Known:
+    """The known texts under one view. Every author from 0 to `authors - 1` may have none."""
+
+    labels: Ints
+    groups: Ints
+    """Texts of one group (duplicates, pieces of a work) must not validate each other."""
+    lengths: Ints
+    """In words."""
+    authors: int
+    seed: int
+    rows: Ints
+    among: Callable[[Ints], Floats]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, texts: Ints) -> Known:
+        fields = ("labels", "groups", "lengths", "rows")
+        return replace(self, **{name: getattr(self, name)[texts] for name in fields})
+
+    def distances(self) -> Floats:
+        """Among these texts; computed only if asked for. Do not change the array."""
+        return self.among(self.rows)
+
+    @cached_property
+    def scale(self) -> float:
+        """The mean distance between two different known texts."""
+        block = self.distances()
+        total = block.sum(dtype=float) - block.trace(dtype=float)
+        return abs(float(total) / max(block.size - len(block), 1)) or 1.0
+
+    def kernel(self, distances: Floats) -> Floats:
+        """The one conversion from any distance to a similarity: 1 - distance / `scale`."""
+        return 1 - distances / self.scale
+
+
+class Model:
+    """A fitted rule. It is given distances from some texts (rows) to the known ones (columns)."""
+
+    def score(self, distances: Floats) -> Floats:
+        """A score for each row and author: higher is likelier, -inf for an author with no text."""
+        raise NotImplementedError
+
+    def held_out(self) -> Floats | None:
+        """A shortcut: each known text's scores without its group; NaN for texts left `without`."""
+        return None
+
+    def without(self, texts: Ints) -> Model | None:
+        """A shortcut: the model as if fitted without these texts, whose columns it ignores."""
+        return None
+
+    def weights(self, distances: Floats, author: int) -> Floats | None:
+        """For evidence: w such that, for one text, the score is a constant less `distances @ w`."""
+        return None
+
+
+class Rule:
+    """Learns to score authors from labelled known texts."""
+
+    symmetric: ClassVar[bool] = False
+    """Whether it needs d(x, y) = d(y, x); it is then given the mean of the two."""
+
+    def fit(self, known: Known) -> Model:
+        raise NotImplementedError
+
+
+class Fusion:
+    """Combines views under a rule. Its model gets and weighs one array: views × rows × columns."""
+
+    def fit(self, rule: Rule, views: Sequence[Known]) -> Model:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Usual:
+    """The mean and standard deviation of some texts' distances within the cohort."""
+
+    mean: Floats
+    spread: Floats
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One questioned text, its known texts and impostors. Each array has a row for each view."""
+
+    questioned_to_known: Floats
+    """[view, known]"""
+    questioned_to_impostors: Floats
+    """[view, impostor]"""
+    impostors_to_known: Floats
+    """[view, known, impostor]: the distances with an impostor in the questioned text's place."""
+    to_impostors: Usual
+    """[view, impostor]: how far the cohort's texts usually are from each impostor."""
+    from_impostors: Usual
+    """[view, impostor]: how far each impostor usually is from them; the same if symmetric."""
+
+
+class VerifyRule:
+    """Scores a comparison: higher means "same author". It sees distances only, never labels."""
+
+    threshold: ClassVar[float] = 0.0
+    """The score above which the answer is "same author", where no trials show a better one."""
+    keeps_threshold: ClassVar[bool] = False
+    """Whether the threshold is part of the rule's definition. Calibration then only adds a ratio:
+    it changes neither the threshold nor the cohort."""
+
+    def score(self, comparison: Comparison) -> float:
+        raise NotImplementedError

@@ -1,0 +1,172 @@
+"""One run's material: its task, its methods and the documents that it has read."""
+
+import hashlib
+import platform
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+import numpy as np
+
+from forensics_core import corpus
+from forensics_core.arrays import bounds_of
+from forensics_core.documents import Document
+from forensics_core.errors import InputError
+from forensics_core.index import is_index
+from forensics_core.names import listing
+from forensics_core.profiles import sampling
+from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.registry.recipes import Method, MethodResolver
+from forensics_core.registry.registry import DISTRIBUTION
+from forensics_core.runner.taskfile import Sampled, Task
+from forensics_core.runtime import warn
+
+if TYPE_CHECKING:
+    from forensics_core.index.snapshot import Snapshot
+    from forensics_plugins.tasks.attribute.shortlisting import Narrowing
+
+T = TypeVar("T", bound=Task, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Case(Generic[T]):
+    """What a task's `run` is given."""
+
+    task: T
+    pipeline: Pipeline
+    read: dict[str, Sequence[Document]] = field(default_factory=dict)
+    """The documents that were read, by corpus key, for the provenance."""
+
+    @cached_property
+    def methods(self) -> list[Method]:
+        task = self.task
+        return MethodResolver(self.pipeline.registry, task.method, task.language).methods(
+            task.methods
+        )
+
+    def documents(self, key: str, *, labelled: bool = False) -> Sequence[Document]:
+        """The texts under a `[corpus]` key, as read."""
+        source = self.task.corpus[key]
+        loaded = corpus.load(
+            self.index(key).documents() if is_index(source) else source,
+            self.pipeline.registry,
+            key=key,
+            labelled=labelled,
+            encoding=self.task.encoding,
+            skip_unreadable=self.task.skip_unreadable,
+            keep_gutenberg=self.task.keep_gutenberg,
+        )
+        for notice in loaded.warnings:
+            warn(notice.kind, notice.message, notice.documents)
+        self.read[key] = loaded.documents
+        return loaded.documents
+
+    def index(self, key: str) -> "Snapshot":
+        """The index that a `[corpus]` key names."""
+        from forensics_core.index.snapshot import Snapshot
+
+        return Snapshot.take(Path(self.task.corpus[key]).expanduser(), self.pipeline.registry)
+
+    def narrowing(self, key: str, shortlist: int | Literal["all"] | None) -> "Narrowing | None":
+        """Where `key` names an index from which texts are to be shortlisted, the means to do so."""
+        if is_index(self.task.corpus.get(key)):
+            from forensics_plugins.tasks.attribute.shortlisting import Narrowing
+
+            return Narrowing.of(self, key, shortlist)
+        if shortlist not in (None, "all"):
+            raise InputError(f"`shortlist` needs an index as `{key}`. Give one, or leave it out.")
+        return None
+
+    def batches(self, *groups: Sequence[Document]) -> list[Batch]:
+        """A batch for each group of documents, all tokenized together and cut as the task asks."""
+        batches = self._joined(groups)
+        if isinstance(task := self.task, Sampled):
+            if task.truncate == "shortest":
+                # Only the first group counts: no answer may depend on another questioned text.
+                lengths = batches[0].lengths
+                size = int(lengths[lengths > 0].min(initial=lengths.max(initial=1)))
+                batches = self._joined([sampling.truncated(batch, size) for batch in batches])
+            elif task.truncate:
+                batches = self._joined([sampling.truncated(b, task.truncate) for b in batches])
+            if task.pieces:
+                batches = self._joined([sampling.pieces(b, task.pieces) for b in batches])
+        return batches
+
+    def provenance(self) -> Callable[[], dict[str, Any]]:
+        """A function that holds on to the documents, but to none of the work done on them."""
+        methods = {method.name: method.plain() for method in self.methods}
+        plugins = [vars(provider) for provider in self.pipeline.registry.providers]
+        components = {"plugins": plugins, "libraries": self.pipeline.versions()}
+        return partial(_provenance, self.task.plain(), methods, self.read, components)
+
+    def _joined(self, groups: Sequence[Sequence[Document]]) -> list[Batch]:
+        whole = Batch.of(self.pipeline, [document for group in groups for document in group])
+        edges = bounds_of(map(len, groups)).tolist()
+        return [whole[edges[i] : edges[i + 1]] for i in range(len(groups))]
+
+
+def candidates(known: Batch) -> Batch:
+    """The known texts that have words, which must be by at least two authors."""
+    usable = with_words(known, "known")
+    authors = sorted({str(document.author) for document in usable})
+    if len(authors) < 2:
+        raise InputError(
+            f"The `known` texts have a single candidate, '{authors[0]}', and attribution needs "
+            f"at least two.{left_out(known)} Add a folder for another author, or use "
+            "`forensics verify`."
+        )
+    return usable
+
+
+def with_words(batch: Batch, key: str) -> Batch:
+    """The texts that have words; the others are named in a warning."""
+    empty = batch.lengths == 0
+    if empty.all():
+        raise InputError(f"No text under `{key}` holds a word. Check the files.")
+    if not empty.any():
+        return batch
+    names = batch[np.flatnonzero(empty)].names
+    warn("empty", f"Left out of `{key}` because they hold no words: {listing(names)}.", names)
+    return batch[np.flatnonzero(~empty)]
+
+
+def left_out(batch: Batch) -> str:
+    """For an error that `with_words` may have caused, since warnings are not shown with errors."""
+    names = [name for name, words in zip(batch.names, batch.lengths, strict=True) if not words]
+    return f" Left out because they hold no words: {listing(names)}." if names else ""
+
+
+def _provenance(
+    task: dict[str, Any],
+    methods: dict[str, Any],
+    read: dict[str, Sequence[Document]],
+    components: dict[str, Any],
+) -> dict[str, Any]:
+    from importlib.metadata import version
+
+    versions = {name: version(name) for name in (DISTRIBUTION, "numpy", "scipy", "chardet")}
+    return {
+        "task": task,
+        "seed": task["seed"],
+        "methods": methods,
+        "files": [_file(key, document) for key, some in read.items() for document in some],
+        "versions": {**versions, "python": platform.python_version(), **components},
+    }
+
+
+def _file(key: str, document: Document) -> dict[str, Any]:
+    digest = document.sha256 or hashlib.sha256(document.text.encode(errors="replace")).hexdigest()
+    return {
+        "corpus": key,
+        "document": document.name,
+        "author": document.author,
+        "sha256": digest,
+        "characters": len(document.text),
+        "offset": document.offset,
+        "reader": document.reader,
+        "encoding": document.encoding,
+        "columns": dict(document.columns),
+    }

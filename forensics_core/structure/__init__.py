@@ -1,1 +1,0 @@
-"""Structure that no label gives: trees and clusters of texts, and changes within one text."""

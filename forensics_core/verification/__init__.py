@@ -1,1 +1,0 @@
-"""Verification: did the author of these known texts write this questioned one?"""

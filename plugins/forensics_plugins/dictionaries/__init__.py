@@ -1,0 +1,1 @@
+"""Dictionary builders: each turns a text into its profile."""

@@ -1,0 +1,1 @@
+"""Named recipes over the other components."""

@@ -1,0 +1,1 @@
+"""Rules for attribution and verification, and the fusion of views."""

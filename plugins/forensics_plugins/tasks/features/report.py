@@ -1,0 +1,26 @@
+"""The report of `features`."""
+
+import numpy as np
+
+from forensics_core.names import count
+from forensics_core.reporting.blocks import Block, Story, either
+from forensics_core.runner.results import Result
+from forensics_core.tables import Table
+
+
+def story(result: Result, colour_by: str | None) -> Story:
+    summaries: dict[str, list[Block]] = {}
+    for name, found in result["methods"].items():
+        values = np.array(found["values"])
+        figures = (summary(values, axis=0).tolist() for summary in (np.min, np.median, np.max))
+        rows = list(zip(found["features"], *figures, strict=True))
+        summaries[name] = [Table("", "", ("feature", "least", "median", "most"), rows)]
+    return Story(
+        "What are these texts' features?",
+        [
+            f"Features of {count(len(result['documents']), 'text')} were saved.",
+            result.tables["exports"],
+        ],
+        ["Which words count as common or unique was learned from the known texts."],
+        either("Method", summaries),
+    )
