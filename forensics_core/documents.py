@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +20,18 @@ class Document:
     encoding: str | None = None
     reader: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """A manifest's other columns."""
+    """What else a manifest, table or reader says of it. A "date" is in ISO 8601."""
+    hidden: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Pieces of hidden or white text that the reader left out. An index does not store them."""
+
+    @property
+    def date(self) -> datetime | None:
+        """The column "date", if it can be read. A time with no zone counts as UTC."""
+        try:
+            moment = datetime.fromisoformat(self.columns.get("date", ""))
+        except ValueError:
+            return None
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
     def __reduce__(self) -> tuple[object, ...]:
         """Several times quicker than a dataclass's own way, which counts for thousands of texts."""
@@ -38,10 +50,12 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a reader returns when it can also say which encoding it decoded."""
+    """What a reader returns when it can also say what it decoded, or what it left out."""
 
     text: str
     encoding: str | None = None
+    hidden: tuple[str, ...] = ()
+    """Pieces of hidden or white text that are not in `text`."""
 
 
 @dataclass(frozen=True, slots=True)

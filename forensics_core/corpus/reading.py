@@ -1,9 +1,7 @@
 """Turns files into documents, each through the reader for its format."""
 
 import hashlib
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from forensics_core.corpus import files, gutenberg
@@ -12,23 +10,11 @@ from forensics_core.corpus.layouts import Entry
 from forensics_core.corpus.limits import check_growth
 from forensics_core.documents import Document, Reading
 from forensics_core.errors import InputError, PluginError, blame
-from forensics_core.forking import FEWEST, forked
+from forensics_core.registry.components import Component
 from forensics_core.registry.registry import DISTRIBUTION, Registry
-from forensics_core.runtime import current
 
 Keep = Callable[[Document], Document]
-Load = list[tuple[Entry, bytes]]
-
-_SIGNATURE = re.compile(
-    rb"(?is)(?:\xef\xbb\xbf)?\s{0,100}(?:(?P<pdf>%PDF-\d)|(?P<rtf>\{\\rtf1)"
-    rb"|(?P<html><!doctype html|<html[\s>])|(?P<xml><\?xml\s|<TEI[\s>]))"
-)
-"""How formats begin whose markup would pass for words if their files were misnamed."""
-_LARGE = 100_000
-"""Bytes from which it pays to hash a file on a second thread while it is decoded."""
-_LOAD = 1 << 25
-"""Bytes of files that are held at once."""
-_PACKED = (b"PK", b"%PDF")
+Read = Callable[[bytes, str | None], str | Reading | Iterable[Document]]
 
 
 class Readers:
@@ -43,91 +29,81 @@ class Readers:
             registry.components("reader"), key=lambda c: c.provider.distribution != DISTRIBUTION
         )
         self._by_suffix = {s.lower(): c for c in ranked for s in c.traits["suffixes"]}
-        self._built: dict[str, Callable[[bytes, str | None], str | Reading]] = {}
+        self._claimants = [c for c in reversed(ranked) if c.traits["claims"]]
+        self._built: dict[str, Read] = {}
 
     def read(
         self, entries: Sequence[Entry], unreadable: dict[str, str], keep: Keep | None = None
     ) -> list[Document]:
         """The documents, in order. A file that fails is added to `unreadable`, with the cause."""
         documents: list[Document] = []
-        size, characters, later = 0, 0, dict[str, Future[str]]()
-
-        def one(file: tuple[Entry, bytes]) -> tuple[Document | str, int]:
-            """The file's document and its length, or why it has none."""
-            entry, data = file
+        size, characters = 0, 0
+        for entry in entries:
             try:
-                document = self._document(
-                    entry, data, "" if entry.file.name in later else _digest(data)
-                )
+                data = entry.file.read()
+                found = self._documents(entry, data, hashlib.sha256(data).hexdigest())
             except (InputError, PluginError) as error:
-                return str(error), 0
-            return keep(document) if keep else document, len(document.text)
+                unreadable[entry.file.name] = str(error)
+                continue
+            size, characters = size + len(data), characters + sum(len(d.text) for d in found)
+            check_growth(size, characters)
+            documents += map(keep, found) if keep else found
+        return documents
 
-        with ThreadPoolExecutor(1) as hasher:
-            for load in _loads(entries, unreadable):
-                # Many small files are bound by detecting their encodings, a large one by its hash.
-                # Packed formats go one at a time, so that the limit on growth can stop them.
-                many = len(load) > FEWEST and self._encoding is None
-                if many and not any(data.startswith(_PACKED) for _, data in load):
-                    outcomes: Iterable[tuple[Document | str, int]] = forked(one, load)
-                else:
-                    outcomes = map(one, load)
-                    if len(load[-1][1]) > _LARGE and not keep and current().jobs > 1:
-                        later[load[-1][0].file.name] = hasher.submit(_digest, load[-1][1])
-                for (entry, data), (found, length) in zip(load, outcomes, strict=True):
-                    if isinstance(found, str):
-                        unreadable[entry.file.name] = found
-                    else:
-                        documents.append(found)
-                        size, characters = size + len(data), characters + length
-                        check_growth(size, characters)
-        return [
-            replace(d, sha256=later[d.name].result()) if d.name in later else d for d in documents
-        ]
-
-    def _document(self, entry: Entry, data: bytes, digest: str) -> Document:
-        suffix = files.suffix(entry.file.name)
-        if suffix not in self._by_suffix and (signature := _SIGNATURE.match(data)):
-            suffix = f".{signature.lastgroup}"
-        reader = self._by_suffix.get(suffix) or self._by_suffix.get("*")
-        if reader is None:
+    def _reader(self, name: str, data: bytes) -> Component:
+        if reader := self._by_suffix.get(files.suffix(name)):
+            return reader
+        for reader in self._claimants if data else ():
+            with blame(reader, name):
+                if reader.traits["claims"](data):
+                    return reader
+        if "*" not in self._by_suffix:
             raise InputError("No reader takes its format. Install or enable a plugin that does.")
+        return self._by_suffix["*"]
+
+    def _documents(self, entry: Entry, data: bytes, digest: str) -> list[Document]:
+        name, reader = entry.file.name, self._reader(entry.file.name, data)
         if reader.name not in self._built:
             self._built[reader.name] = self._registry.build("reader", reader.name)
-        with blame(reader, entry.file.name):
+        with blame(reader, name):
             reading = self._built[reader.name](data, self._encoding) if data else ""
             if isinstance(reading, str):
                 reading = Reading(reading)
+            if not isinstance(reading, Reading):
+                return _within(entry, list(reading), digest, reader.name)
             text = reading.text
         start, end = (0, len(text)) if self._keep_gutenberg else gutenberg.body(text)
-        return Document(
-            name=entry.file.name,
-            text=text[start:end],
-            author=entry.author,
-            group=entry.group,
-            offset=start,
+        return [
+            Document(
+                name=name,
+                text=text[start:end],
+                author=entry.author,
+                group=entry.group,
+                offset=start,
+                sha256=digest,
+                encoding=reading.encoding,
+                reader=reader.name,
+                columns=entry.columns or {},
+                hidden=reading.hidden,
+            )
+        ]
+
+
+def _within(entry: Entry, found: list[Document], digest: str, reader: str) -> list[Document]:
+    """A file's documents, named below it: by number, unless each has a name of its own."""
+    names = [document.name for document in found]
+    if "" in names or len(set(names)) < len(names):
+        names = [f"{n:0{len(str(len(found)))}}" for n in range(1, len(found) + 1)]
+    alone = len(found) == 1 and not found[0].name
+    return [
+        replace(
+            document,
+            name=entry.file.name if alone else f"{entry.file.name}/{name}",
+            author=entry.author or document.author,
+            group=entry.group or document.group,
             sha256=digest,
-            encoding=reading.encoding,
-            reader=reader.name,
-            columns=entry.columns or {},
+            reader=reader,
+            columns={**document.columns, **entry.columns},
         )
-
-
-def _loads(entries: Sequence[Entry], unreadable: dict[str, str]) -> Iterator[Load]:
-    """The files' bytes, a bounded amount at a time. A large file is read while it is cached."""
-    load, size = Load(), 0
-    for entry in entries:
-        try:
-            load.append((entry, entry.file.read()))
-        except InputError as error:
-            unreadable[entry.file.name] = str(error)
-            continue
-        if (size := size + len(load[-1][1])) > _LOAD or len(load[-1][1]) > _LARGE:
-            yield load
-            load, size = [], 0
-    if load:
-        yield load
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        for name, document in zip(names, found, strict=True)
+    ]

@@ -15,7 +15,7 @@ HOOKS = {
     "method": "register_methods",
 }
 """Any other kind is a part, and comes through `register_parts`."""
-COMMON_TRAITS = {"description": "", "replace": False, "detect_language": False}
+COMMON_TRAITS = {"description": "", "replace": False, "detect_language": False, "claims": None}
 TRAITS: dict[str, dict[str, Any]] = {
     "reader": {"suffixes": ()},
     "normalizer": {"language": None, "scope": "word", "stems": False},
@@ -44,7 +44,11 @@ def checked_traits(kind: str, name: str, given: dict[str, Any]) -> dict[str, Any
             f'The language {language!r} {where} is not an ISO 639 code. Write one such as "la".'
         )
     if kind == "reader":
-        traits["suffixes"] = _suffixes(traits["suffixes"], name)
+        traits["suffixes"] = _suffixes(traits["suffixes"])
+        if not (traits["suffixes"] or traits["claims"]):
+            raise InputError(f"The reader '{name}' takes no files. Give it suffixes=['.abc'].")
+    if traits["claims"] is not None and not (kind == "reader" and callable(traits["claims"])):
+        raise InputError(f"The trait `claims` {where} must be a reader's test of a file's bytes.")
     return traits
 
 
@@ -57,8 +61,6 @@ def check_kind(kind: str) -> None:
             raise unknown("kind", kind, HOOKS)
 
 
-def _suffixes(given: Any, name: str) -> tuple[str, ...]:
+def _suffixes(given: Any) -> tuple[str, ...]:
     listed = [given] if isinstance(given, str) else list(given)
-    if not listed:
-        raise InputError(f"The reader '{name}' takes no files. Give it suffixes=['.abc'].")
     return tuple(s if s == "*" else "." + s.lstrip("*.").lower() for s in listed)

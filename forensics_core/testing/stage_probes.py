@@ -1,6 +1,6 @@
 """Puts a reader, normalizer, tokenizer, dictionary builder or measure to a trial."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from forensics_core.arrays import Floats
-from forensics_core.documents import Reading
+from forensics_core.documents import Document, Reading
 from forensics_core.errors import InputError
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.dictionaries import Dictionaries
@@ -32,21 +32,32 @@ def reader(subject: Subject, trial: Trial) -> Observation:
     """It must read its samples. Other bytes it may refuse, but with an `InputError`."""
     read = subject.registry.build("reader", subject.spec, language=subject.language)
     suffixes = tuple(suffix.strip("*") for suffix in subject.component.traits["suffixes"])
-    samples = {n: data for n, data in subject.samples.items() if n.lower().endswith(suffixes)}
+    claims = subject.component.traits["claims"]
+    samples = {
+        name: data
+        for name, data in subject.samples.items()
+        if name.lower().endswith(suffixes) or (claims and claims(data))
+    }
     # An empty file never reaches a reader.
     files = {d.name: d.text.encode() for d in trial.others if d.text} | samples
     found: Observation = {}
     for name, data in files.items():
         try:
-            reading = read(data, None)
+            found[name] = _texts_read(read(data, None))
         except InputError:
             if name in samples:
                 raise
-            continue
-        found[name] = reading.text if isinstance(reading, Reading) else reading
-        if not isinstance(found[name], str):
-            raise Violation("shape", f"It returns {type(reading).__name__}, not a string.")
     return found
+
+
+def _texts_read(reading: object) -> str:
+    text = reading.text if isinstance(reading, Reading) else reading
+    if isinstance(text, str):
+        return text
+    many = list(text) if isinstance(text, Iterable) else [text]
+    if not all(isinstance(d, Document) and isinstance(d.text, str) for d in many):
+        raise Violation("shape", f"It returns {type(reading).__name__}, not a string or Documents.")
+    return repr([(d.name, d.text, d.author, dict(d.columns)) for d in many])
 
 
 def normalizer(subject: Subject, trial: Trial) -> Observation:
