@@ -19,6 +19,11 @@ from forensics_core.errors import PluginError as PluginError
 from forensics_core.hookspecs import Register as Register
 from forensics_core.hookspecs import hookimpl as hookimpl
 from forensics_core.index.index import Index as Index
+from forensics_core.inference.calibration import VERBAL_SCALE as VERBAL_SCALE
+from forensics_core.inference.calibration import Calibration as Calibration
+from forensics_core.inference.calibration import p_value as p_value
+from forensics_core.inference.calibration import softmax_regression as softmax_regression
+from forensics_core.inference.calibration import strength as strength
 from forensics_core.inspection.summary import Inspection as Inspection
 from forensics_core.inspection.summary import inspect as inspect
 from forensics_core.profiles.dictionaries import Dictionaries as Dictionaries

@@ -1,171 +1,173 @@
-"""From scores to likelihood ratios, and the test of whether those ratios are worth giving."""
+"""From scores to likelihood ratios with intervals, by logistic regression."""
 
 import math
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from forensics_core.arrays import Bools, Floats, Ints
-from forensics_core.inference import metrics
+from forensics_core.inference.metrics import Z95
 
-FEWEST_OF_A_KIND = 5
-"""Questioned texts needed in same-author trials, and in different-author ones, for any ratio."""
-MOST_VALIDATED = 1000
-"""Each validated trial costs one fit, so of more than this an even sample is validated."""
-ONE_SIDED_5_PERCENT = 1.645
+MOST_STEPS = 50
 
 VERBAL_SCALE = "ENFSI Guideline for Evaluative Reporting in Forensic Science (2015)"
-NO_SUPPORT = math.log10(2)
-_STEPS = (NO_SUPPORT, 1, 2, 3, 4, 6)
+_STEPS = (math.log10(2), 1, 2, 3, 4, 6)
 _STRENGTHS = ("weak", "moderate", "moderately strong", "strong", "very strong", "extremely strong")
 
 
-def verbal(log10_lr: float) -> str:
-    """The ratio in the words of `VERBAL_SCALE`. They describe the evidence, not the author."""
+def strength(log10_lr: float) -> str | None:
+    """The word of `VERBAL_SCALE` for a ratio or its inverse; None for odds under 2 to 1."""
     step = bisect_right(_STEPS, abs(log10_lr))
-    if step == 0:
-        return "no support for either the same author or a different one"
-    favoured = "the same author" if log10_lr > 0 else "a different author"
-    return f"{_STRENGTHS[step - 1]} support for {favoured}"
+    return _STRENGTHS[step - 1] if step else None
+
+
+def softmax_regression(
+    inputs: Floats,
+    targets: Floats,
+    penalty: Floats,
+    *,
+    start: Floats | None = None,
+    positive: Bools | None = None,
+    tolerance: float = 1e-6,
+) -> tuple[Floats, Floats]:
+    """The coefficients of a conditional logit by Newton's method, and the loss's curvature there.
+
+    `inputs` is [input, trial, choice]. `targets` is [trial, choice]: a trial's weight, laid on the
+    choice that was right. The loss gains `c @ penalty @ c / 2`. The coefficients that are marked
+    `positive` stay at 0 or above.
+    """
+    count, weights = len(inputs), targets.sum(axis=1)
+    flat = inputs.reshape(count, -1)
+    wanted = flat @ targets.ravel()
+    floor = np.full(count, -np.inf) if positive is None else np.where(positive, 0, -np.inf)
+
+    def at(terms: Floats) -> tuple[float, Floats]:
+        odds = (terms @ flat).reshape(targets.shape)
+        top = odds.max(axis=1, keepdims=True)
+        np.exp(odds - top, out=odds)
+        total = odds.sum(axis=1, keepdims=True)
+        fit = weights @ (np.log(total) + top)[:, 0] - wanted @ terms
+        return float(fit + terms @ penalty @ terms / 2), odds / total
+
+    terms = np.zeros(count) if start is None else start
+    loss, chances = at(terms)
+    for _ in range(MOST_STEPS):
+        means = np.einsum("vna,na->vn", inputs, chances)
+        slope = means @ weights - wanted + penalty @ terms
+        curvature = (flat * (chances * weights[:, None]).ravel()) @ flat.T
+        curvature += penalty - (means * weights) @ means.T
+        free, step = (terms > floor) | (slope < 0), np.zeros(count)
+        step[free] = np.linalg.solve(curvature[np.ix_(free, free)], slope[free])
+        # Far from the optimum a whole step can overshoot.
+        while np.abs(step).max() > tolerance:
+            tried = np.maximum(terms - step, floor)
+            if (found := at(tried))[0] < loss:
+                terms, (loss, chances) = tried, found
+                break
+            step /= 2
+        else:
+            break
+    return terms, curvature
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """log10 LR = slope * score + intercept, kept between two bounds."""
+    """log10 LR = slopes · scores + intercept, kept between two bounds.
 
-    slope: float
+    Scores are [trial] if there is one slope, and otherwise [trial, input].
+    """
+
+    slopes: tuple[float, ...]
     intercept: float
     lowest: float
     highest: float
+    covariance: tuple[tuple[float, ...], ...]
+    """Of the slopes and then the intercept."""
 
-    def log10_lr(self, score: float) -> float:
-        return min(max(self.slope * score + self.intercept, self.lowest), self.highest)
+    @staticmethod
+    def fit(
+        scores: Floats,
+        same: Bools,
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+        *,
+        rising: bool = True,
+    ) -> "Calibration":
+        """Fit trials of both kinds. Each kind weighs half, so the odds are a likelihood ratio.
 
-
-@dataclass(frozen=True)
-class Validation:
-    """Ratios of held-out trials, each from a fit on the trials that share no text with it."""
-
-    scores: Floats
-    log10_lrs: Floats
-    same: Bools
-
-    @property
-    def cllr(self) -> float:
-        return metrics.cllr(self.log10_lrs, self.same)
-
-
-@dataclass(frozen=True)
-class ScoredTrials:
-    """Trials whose truth is known. Texts are named by any integers."""
-
-    scores: Floats
-    same: Bools
-    questioned: Sequence[int]
-    known: Sequence[Sequence[int]]
-
-    def without(self, texts: Iterable[int]) -> Bools:
-        """Which trials hold none of these texts, on either side."""
-        kept = np.ones(len(self.scores), dtype=bool)
-        for text in texts:
-            kept[self._holding.get(text, [])] = False
-        return kept
-
-    def counts(self, kept: Bools) -> tuple[int, int]:
-        """Distinct questioned texts in the same-author and in the different-author trials kept.
-
-        Trials that question one text again are not new evidence, so they are counted once.
+        Trials of one of the `groups`, such as those that question one text, count as one piece of
+        evidence. With `rising`, a higher score never lowers the ratio.
         """
-        same, different = self._questioned[kept & self.same], self._questioned[kept & ~self.same]
-        return len(np.unique(same)), len(np.unique(different))
-
-    def calibrate(self, kept: Bools) -> Calibration:
-        """Fit a logistic curve to the trials kept, with both kinds weighing the same."""
-        n_same, n_different = self.counts(kept)
-        if not (n_same and n_different):
-            return Calibration(0.0, 0.0, 0.0, 0.0)
-        same = self.same[kept]
-        # Platt's targets, as if the next trial of each kind went wrong, keep the slope finite
+        weights = balanced(same, weights)
+        groups = np.arange(len(same)) if groups is None else groups
+        n_same, n_different = len(np.unique(groups[same])), len(np.unique(groups[~same]))
+        inputs = scores.reshape(len(same), -1).T
+        centre = inputs @ weights
+        spread = np.sqrt((inputs - centre[:, None]) ** 2 @ weights) + 1e-9
+        standardise = np.diag([*1 / spread, 1])
+        standardise[:-1, -1] = -centre / spread
+        design = standardise @ np.vstack([inputs, np.ones(len(same))])
+        # Platt's targets, as if the next trial of each kind went wrong, keep the slopes finite
         # where the two kinds do not overlap. One target for both keeps the prior odds even.
         doubt = 1 / ((n_same + n_different) / 2 + 2)
-        slope, intercept = _logistic(
-            self.scores[kept], np.where(same, 1 - doubt, doubt), metrics.balanced_weights(same)
+        targets = np.where(same, 1 - doubt, doubt)
+        terms, curvature = softmax_regression(
+            np.stack([design, np.zeros_like(design)], axis=2),
+            np.column_stack([targets, 1 - targets]) * weights[:, None],
+            1e-6 * np.eye(len(design)),
+            positive=np.append(np.full(len(inputs), rising), False),
         )
+        # The sandwich estimate, summed by group, holds for weighted trials that share texts.
+        errors = design * weights * (same - (1 + np.tanh(terms @ design / 2)) / 2)
+        members = np.unique(groups, return_inverse=True)[1]
+        sums = np.stack([np.bincount(members, row) for row in errors])
+        to_log10 = standardise.T / math.log(10)
+        influence = to_log10 @ np.linalg.solve(curvature, sums)
+        # It is too small where the kinds do not overlap, so that of independent groups is a floor.
+        independent = to_log10 @ np.linalg.solve(curvature, to_log10.T)
+        independent *= (1 / n_same + 1 / n_different) / 4
+        covariance = max(influence @ influence.T, independent, key=np.linalg.det)
+        *slopes, intercept = (to_log10 @ terms).tolist()
         # A ratio of R claims that at most 1 in R different-author trials scores this high, and
         # n trials cannot show a rate below 1 in n + 1. Likewise on the other side.
-        lowest, highest = -math.log10(n_same + 1), math.log10(n_different + 1)
-        return Calibration(slope / math.log(10), intercept / math.log(10), lowest, highest)
-
-    def validate(self) -> Validation:
-        """Hold each trial out in turn, with every trial that shares a text with it."""
-        held = np.concatenate(
-            [evenly(np.flatnonzero(kind), MOST_VALIDATED // 2) for kind in (self.same, ~self.same)]
-        )
-        ratios = [
-            self.calibrate(self.without([self.questioned[i], *self.known[i]])).log10_lr(score)
-            for i, score in zip(held, self.scores[held], strict=True)
-        ]
-        return Validation(self.scores[held], np.array(ratios), self.same[held])
-
-    def shortage(self, kept: Bools) -> str | None:
-        """Why the trials kept are too few for a ratio, if they are."""
-        n_same, n_different = self.counts(kept)
-        if min(n_same, n_different) >= FEWEST_OF_A_KIND:
-            return None
-        return (
-            f"too few calibration trials: {n_same} same-author and {n_different} "
-            f"different-author, where a ratio needs {FEWEST_OF_A_KIND} of each"
+        bounds = -math.log10(n_same + 1), math.log10(n_different + 1)
+        return Calibration(
+            tuple(slopes), intercept, *bounds, tuple(map(tuple, covariance.tolist()))
         )
 
-    def no_information(self, validation: Validation) -> str | None:
-        """Why validation gives no ground for a ratio, if it gives none."""
-        n_same, n_different = self.counts(self.without([]))
-        # The spread of the AUC of random scores (Mann and Whitney).
-        by_chance = math.sqrt((n_same + n_different + 1) / (12 * n_same * n_different))
-        auc = metrics.auc(self.scores, self.same)
-        if validation.cllr < 1 and auc > 0.5 + ONE_SIDED_5_PERCENT * by_chance:
-            return None
-        return (
-            f"validation shows no information (Cllr {validation.cllr:.2f}, where 1 is "
-            f"uninformative; AUC {auc:.2f} on {n_same} + {n_different} texts)"
-        )
+    def log_odds(self, scores: Floats) -> Floats:
+        """The log10 ratios before they are bounded, which keep the order of the scores."""
+        return np.asarray(self._design(scores) @ [*self.slopes, self.intercept])
 
-    @cached_property
-    def _questioned(self) -> Ints:
-        return np.array(self.questioned, dtype=np.int64)
+    def log10_lr(self, scores: Floats) -> Floats:
+        return np.clip(self.log_odds(scores), self.lowest, self.highest)
 
-    @cached_property
-    def _holding(self) -> dict[int, list[int]]:
-        trials = defaultdict(list)
-        for trial, (questioned, known) in enumerate(zip(self.questioned, self.known, strict=True)):
-            for text in (questioned, *known):
-                trials[text].append(trial)
-        return trials
+    def interval(self, scores: Floats) -> tuple[Floats, Floats]:
+        """The ends of each ratio's 95% interval: how far other such trials might have moved it."""
+        design, middle = self._design(scores), self.log_odds(scores)
+        half = Z95 * np.sqrt(np.einsum("ni,ij,nj->n", design, np.array(self.covariance), design))
+        low, high = np.clip([middle - half, middle + half], self.lowest, self.highest)
+        return low, high
+
+    def _design(self, scores: Floats) -> Floats:
+        inputs = np.reshape(scores, (-1, len(self.slopes)))
+        return np.column_stack([inputs, np.ones(len(inputs))])
 
 
-def evenly(items: Ints, most: int) -> Ints:
-    """At most so many of the items, evenly spaced."""
-    return np.asarray(items[np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)])
+def balanced(same: Bools, weights: Floats | None = None) -> Floats:
+    """The weights, scaled so that each kind of trial has half of the total."""
+    weights = np.ones(len(same)) if weights is None else weights
+    return np.asarray(weights / np.where(same, weights @ same, weights @ ~same) / 2)
 
 
-def _logistic(scores: Floats, targets: Floats, weights: Floats) -> tuple[float, float]:
-    """Slope and intercept by Newton's method; flat where higher scores do not mean "same"."""
-    centre = weights @ scores
-    spread = math.sqrt(weights @ (scores - centre) ** 2)
-    if np.ptp(scores) == 0 or weights @ ((scores - centre) * targets) <= 0:
-        return 0.0, 0.0
-    design = np.stack([(scores - centre) / spread, np.ones_like(scores)])
-    fit = np.zeros(2)
-    for _ in range(100):
-        predicted = (1 + np.tanh(fit @ design / 2)) / 2
-        curvature = (design * (weights * predicted * (1 - predicted))) @ design.T
-        step = np.linalg.solve(curvature, design @ (weights * (targets - predicted)))
-        # Far from the optimum a whole step can overshoot.
-        fit += step / max(1.0, np.abs(step).max() / 2)
-        if np.abs(step).max() < 1e-7:
-            break
-    return float(fit[0] / spread), float(fit[1] - fit[0] * centre / spread)
+def p_value(scores: Floats, trials: Floats, weights: Floats | None = None) -> Floats:
+    """For each score, the share of the trials that reach it, itself counted as one more.
+
+    This is the conformal p-value: for a text like the trials', it is at most p with chance p.
+    """
+    weights = np.ones(len(trials)) if weights is None else weights
+    order = np.argsort(trials)
+    above = np.append(np.cumsum(weights[order][::-1])[::-1], 0)
+    one = weights @ weights / weights.sum() if len(trials) else 1.0
+    return np.asarray((above[np.searchsorted(trials[order], scores)] + one) / (above[0] + one))

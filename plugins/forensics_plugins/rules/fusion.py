@@ -7,11 +7,10 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Floats, Fusion, Ints, Known, Model, Rule
+from forensics_core import Floats, Fusion, Ints, Known, Model, Rule, softmax_regression
 
 FOLDS = 5
 """For a rule that has no shortcut to held-out scores."""
-STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -97,37 +96,18 @@ def _unit(scores: Floats, labels: Ints) -> float:
 
 
 def _shares(scores: Floats, labels: Ints, votes: Floats, pull: float) -> Floats:
-    """Non-negative weights that sum to 1, by Newton's method on a penalised softmax likelihood."""
+    """Non-negative weights that sum to 1, from a penalised softmax likelihood."""
     count = len(scores)
-    own = scores[:, np.arange(len(labels)), labels] @ votes
     # The first term pulls toward equal weights. The second keeps their sum finite.
     penalty = 2 * pull * (count * np.eye(count) - 1) + 1 + 1e-6 * np.eye(count)
-
-    def at(weights: Floats) -> tuple[float, Floats]:
-        odds = np.tensordot(weights, scores, 1)
-        top = odds.max(axis=1, keepdims=True)
-        np.exp(odds - top, out=odds)
-        total = odds.sum(axis=1, keepdims=True)
-        fit = votes @ (np.log(total) + top)[:, 0] - own @ weights
-        return float(fit + weights @ penalty @ weights / 2), odds / total
-
-    weights = np.full(count, 1 / count)
-    loss, chances = at(weights)
-    for _ in range(STEPS):
-        weighted = scores * (chances * votes[:, None])
-        means = np.einsum("vna,na->vn", scores, chances)
-        slope = means @ votes - own + penalty @ weights
-        curve = weighted.reshape(count, -1) @ scores.reshape(count, -1).T
-        curve += penalty - (means * votes) @ means.T
-        free, step = (weights > 0) | (slope < 0), np.zeros(count)
-        step[free] = np.linalg.solve(curve[np.ix_(free, free)], slope[free])
-        while np.abs(step).max() > 1e-3:
-            tried = np.maximum(weights - step, 0)
-            if (found := at(tried))[0] < loss:
-                weights, (loss, chances) = tried, found
-                break
-            step /= 2
-        else:
-            break
+    targets = (labels[:, None] == np.arange(scores.shape[2])) * votes[:, None]
+    weights, _ = softmax_regression(
+        scores,
+        targets,
+        penalty,
+        start=np.full(count, 1 / count),
+        positive=np.ones(count, np.bool_),
+        tolerance=1e-3,
+    )
     # Where no view names any held-out text's author, none is preferred.
     return weights / weights.sum() if weights.sum() > 0.01 else np.full(count, 1 / count)

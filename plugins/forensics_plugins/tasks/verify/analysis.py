@@ -10,7 +10,6 @@ from pydantic import model_validator
 from forensics_core.corpus import Source
 from forensics_core.errors import InputError
 from forensics_core.inference import metrics
-from forensics_core.inference.calibration import VERBAL_SCALE, verbal
 from forensics_core.runner.case import Case
 from forensics_core.runner.results import Findings, Result, file_name
 from forensics_core.runner.running import Options, call
@@ -22,6 +21,7 @@ from forensics_plugins.tasks.verify.examiner import Examiner, Finding
 from forensics_plugins.tasks.verify.mismatch import mismatched
 from forensics_plugins.tasks.verify.plan import Material, Plan, plan
 from forensics_plugins.tasks.verify.problems import Problem
+from forensics_plugins.tasks.verify.scored import VERBAL_SCALE, verbal
 from forensics_plugins.tasks.verify.strangers import refusals
 
 Collection = str | os.PathLike[str] | Sequence[Problem]

@@ -9,13 +9,13 @@ import numpy as np
 
 from forensics_core.arrays import Floats
 from forensics_core.errors import blame
-from forensics_core.inference.calibration import ScoredTrials
 from forensics_core.profiles.pipeline import Stage
 from forensics_core.registry.recipes import Method
 from forensics_core.runtime import tracked
 from forensics_plugins.tasks.verify.cohort import Cohort, Trial
 from forensics_plugins.tasks.verify.mismatch import MISMATCH
 from forensics_plugins.tasks.verify.plan import Plan
+from forensics_plugins.tasks.verify.scored import ScoredTrials
 from forensics_plugins.tasks.verify.trials import build_trials
 from forensics_plugins.tasks.verify.verdicts import Judge, Verdict
 

@@ -10,7 +10,6 @@ import numpy as np
 from forensics_core.arrays import Ints
 from forensics_core.documents import Document
 from forensics_core.inference import duplicates
-from forensics_core.inference.calibration import evenly
 from forensics_core.names import fold, listing
 from forensics_core.profiles import sampling
 from forensics_core.profiles.batch import Batch
@@ -21,6 +20,7 @@ from forensics_core.registry.recipes import View
 from forensics_core.runtime import warn
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Catalogue, Cohort, Trial
 from forensics_plugins.tasks.verify.problems import Problem
+from forensics_plugins.tasks.verify.scored import evenly
 
 FEWEST_WORDS = 50
 FEWEST_IMPOSTORS = 5

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from forensics_core.inference import metrics
-from forensics_core.inference.calibration import (
+from forensics_core.protocols import VerifyRule
+from forensics_plugins.tasks.verify.scored import (
     FEWEST_OF_A_KIND,
     NO_SUPPORT,
     Calibration,
     ScoredTrials,
     Validation,
 )
-from forensics_core.protocols import VerifyRule
 
 UNCALIBRATED = (
     "uncalibrated: a ratio needs `calibration` problems in this language, "

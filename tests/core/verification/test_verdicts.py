@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from forensics_core import VerifyRule
-from forensics_core.inference.calibration import ScoredTrials, verbal
+from forensics_plugins.tasks.verify.scored import ScoredTrials, verbal
 from forensics_plugins.tasks.verify.verdicts import Judge
 
 
