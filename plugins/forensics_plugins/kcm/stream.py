@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forensics_core import Bools, Ints, Keys, KeyTable, Tokens, keys_of
+from forensics_plugins.text.clitics import for_tagging
 
 Tagger = Callable[[list[str], str], Sequence[str]]
 """From a text's tokens and its language to a Universal Dependencies tag for each token."""
-ELIDING = ("ca", "fr", "it")
-"""In these languages an apostrophe belongs to the word before it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +88,8 @@ class Stream:
         numbers: dict[str, int] = {}
         codes = np.full(len(self.words), -1, np.int16)
         for text, (start, end) in enumerate(pairwise(self.tokens.bounds.tolist())):
-            tokens, places = self._for_tagging(text, slice(start, end))
+            words, spaced = self.words[start:end], self.tokens.spaced[start:end]
+            tokens, places = for_tagging(self.tokens[text], words, spaced, self.language)
             tags = self.tagger(tokens, str(self.language)) if tokens else []
             if len(tags) != len(tokens):
                 raise ValueError(f"its tagger gave {len(tags)} tags for {len(tokens)} tokens")
@@ -97,22 +97,6 @@ class Stream:
                 numbers.setdefault(tag, len(numbers))
             codes[start + places] = list(map(numbers.__getitem__, tags))
         return numbers, codes
-
-    def _for_tagging(self, text: int, span: slice) -> tuple[list[str], Ints]:
-        """Tokens as taggers learnt them, and their places: don ' t is do n't, l ' ora is l' ora."""
-        tokens, words, spaced = self.tokens[text], self.words[span], self.tokens.spaced[span]
-        inner = np.flatnonzero(words[:-2] & words[2:] & ~spaced[1:-1] & ~spaced[2:]) + 1
-        apostrophes = [at for at in inner.tolist() if tokens[at] == "'"]
-        for at in apostrophes:
-            left, right = tokens[at - 1], tokens[at + 1]
-            if self.language in ELIDING:
-                tokens[at - 1] += "'"
-            elif self.language == "en" and len(left) > 1 and (left[-1] + right).lower() == "nt":
-                tokens[at - 1], tokens[at + 1] = left[:-1], f"{left[-1]}'{right}"
-            else:
-                tokens[at + 1] = f"'{right}"
-        places = np.delete(np.arange(len(tokens)), apostrophes)
-        return list(map(tokens.__getitem__, places.tolist())), places
 
 
 def _folded_words(tokens: Tokens) -> Iterator[Keys]:
