@@ -25,7 +25,9 @@ def authors(names: Mapping[str, str]) -> dict[str, str]:
     """A name for each account. Where two would read alike, each has its account added."""
     bearers = Counter(map(_as_read, names.values()))
     return {
-        account: (f"{name} ({account})" if bearers[_as_read(name)] > 1 else name) if name else account
+        account: (f"{name} ({account})" if bearers[_as_read(name)] > 1 else name)
+        if name
+        else account
         for account, name in names.items()
     }
 

@@ -50,6 +50,10 @@ def _text(pieces: str | list[Any]) -> str:
     if isinstance(pieces, str):
         return pieces.strip()
     return "".join(
-        piece if isinstance(piece, str) else "\n" if piece["type"] == "blockquote" else piece["text"]
+        piece
+        if isinstance(piece, str)
+        else "\n"
+        if piece["type"] == "blockquote"
+        else piece["text"]
         for piece in pieces
     ).strip()

@@ -14,7 +14,9 @@ _TITLE = 200
 
 def style_of(opening: str) -> re.Pattern[str] | None:
     """How messages start in a chat that opens so. A diary has stamps too, but no senders."""
-    found = [(first.start(), n) for n, s in enumerate(stamps.STYLES) if (first := s.search(opening))]
+    found = [
+        (first.start(), n) for n, s in enumerate(stamps.STYLES) if (first := s.search(opening))
+    ]
     if not found or min(found)[0] > _TITLE:
         return None
     start, style = min(found)[0], stamps.STYLES[min(found)[1]]

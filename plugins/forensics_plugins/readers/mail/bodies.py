@@ -6,7 +6,7 @@ import webencodings
 
 from forensics_core import InputError, Reading, decode
 
-_SUPERSETS = {"gbk": "gb18030", "shift_jis": "cp932", "big5": "cp950", "iso2022_jp": "iso2022_jp_ext"}
+_SUPERSETS = {"gbk": "gb18030", "big5hkscs": "cp950", "iso2022_jp": "iso2022_jp_ext"}
 """Where Python's codec of a name knows fewer characters than mail programs write under it."""
 _QUOTATION = re.compile(
     # Gmail and Apple Mail also indent the sender's own paragraphs with a blockquote, by 40 pixels.
@@ -31,7 +31,7 @@ def decoded(payload: bytes, label: str | None, encoding: str | None) -> Reading:
     if label in (None, "us-ascii", "ascii"):
         candidates = ["utf-8"] if b"\x1b" not in payload else []
     elif (known := webencodings.lookup(label)) is None or known.name == "replacement":
-        candidates = [label]
+        candidates = [label] if payload.isascii() else ["utf-8", label]
     elif known.name == "windows-1252":  # Programs write this label on UTF-8, too.
         candidates = ["utf-8", encoding or "cp1252"]
     else:

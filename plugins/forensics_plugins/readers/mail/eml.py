@@ -16,6 +16,8 @@ from forensics_plugins.readers.mail.senders import Sender, header, sender_of
 
 _ESCAPED_FROM = re.compile(rb"(?m)^(?:((?!>+From )>+[^ >\r\n].*\n(?:>.*\n)*+)|>+(?=From ))")
 """Mailboxes put ">" before "From ". Among lines quoted with no space after ">", it quotes."""
+_APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")
+"""Apple's .emlx gives the length of the message, and follows it with settings."""
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _ARMOUR = re.compile(r"(?s)\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n.*?\n\n")
 _POINTS_TO_HTML = re.compile(r"(?i)\bhtml\b")
@@ -28,10 +30,12 @@ def read(data: bytes, encoding: str | None) -> list[Document]:
 
 
 def as_bytes(data: bytes) -> bytes:
-    """Undoes what a text editor adds on saving."""
+    """Less what a text editor or Apple Mail adds on saving."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
+    if length := _APPLE_LENGTH.match(data):
+        data = data[length.end() :][: int(length[1])]
     return data if b"\n" in data else data.replace(b"\r", b"\n")
 
 

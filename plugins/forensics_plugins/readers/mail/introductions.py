@@ -50,7 +50,7 @@ def attribution(lines: list[str], last: int, *, marked: bool) -> int | None:
     """
     if not lines[last].endswith((":", "：")):
         return None
-    if marked and _announces_forward(lines[last]):
+    if marked and announces_forward(lines[last]):
         return last
     found, best = None, 0
     for first in range(last, max(last - 3, -1), -1):  # It may be wrapped.
@@ -84,7 +84,7 @@ def _is_title(line: str) -> bool:
     return bool(_FIELD.match(rest.lstrip()) or (_EARLIER.search(name) and _MESSAGE.search(name)))
 
 
-def _announces_forward(line: str) -> bool:
+def announces_forward(line: str) -> bool:
     """As "Begin forwarded message:"."""
     short = line.endswith((":", "：")) and len(line.split()) <= 5
     return short and bool(_EARLIER.search(line) and _MESSAGE.search(line))
@@ -140,7 +140,7 @@ def _above_notes_sender(lines: list[str], at: int) -> int:
         if stamp and re.search(_DATE, " ".join(lines[max(above - 1, 0) : above + 1])):
             start, passed = above, 0
             if stamp.start() == 0 or line.startswith("on ") or line[0] in "<@":
-                start -= above > 0 and bool(lines[above - 1])
+                start = _above_name(lines, above)
         elif line and not _NOTES_EXTRA.match(line):
             passed += 1
             if passed > 3 or len(line.split()) > 5 or line.endswith(("!", "?")):
@@ -150,6 +150,16 @@ def _above_notes_sender(lines: list[str], at: int) -> int:
     return start
 
 
+def _above_name(lines: list[str], at: int) -> int:
+    """Notes sets a name on the line above the time, or a line higher still, under blank lines."""
+    for start in range(at - 1, max(at - 3, 1), -1):
+        if lines[start] and not lines[start - 1] and not lines[start - 2]:
+            name = " ".join(lines[start:at]).split()
+            if len(name) <= 5 and all(word[0].isupper() for word in name):
+                return start
+    return at - (at > 0 and bool(lines[at - 1]))
+
+
 def _above_decoration(lines: list[str], at: int) -> int:
     """Takes in the rule or title above an introduction."""
     above = last_written(lines, at)
@@ -157,7 +167,9 @@ def _above_decoration(lines: list[str], at: int) -> int:
         return at
     line = lines[above]
     title = _TITLE.match(line)
-    return above if _RULE.match(line) or (title and title[2] == "") or _announces_forward(line) else at
+    return (
+        above if _RULE.match(line) or (title and title[2] == "") or announces_forward(line) else at
+    )
 
 
 def last_written(lines: list[str], before: int) -> int | None:

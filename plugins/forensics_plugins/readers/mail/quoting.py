@@ -5,6 +5,7 @@ import re
 from forensics_plugins.readers.mail.footers import without_footers
 from forensics_plugins.readers.mail.introductions import (
     LONGEST,
+    announces_forward,
     attribution,
     earlier_message,
     last_written,
@@ -45,7 +46,7 @@ def _passages(lines: list[str]) -> list[list[str]]:
     spans: list[tuple[int, int]] = []
     start, end, at = 0, len(lines), 0
     while at < end:
-        line, resume = bare[at], None
+        line, first, resume = bare[at], None, None
         if not line:
             pass
         elif (first := earlier_message(bare, at)) is not None:
@@ -55,6 +56,8 @@ def _passages(lines: list[str]) -> list[list[str]]:
             above = last_written(bare, at)
             first = None if above is None else attribution(bare, above, marked=True)
             first, resume = at if first is None else first, _after_marked(lines, bare, at)
+            if above is not None and announces_forward(bare[above]):  # Nobody answers within it.
+                resume = next(n for n in range(end, at, -1) if _QUOTED.match(bare[n - 1]))
         elif (first := attribution(bare, at, marked=False)) is not None:
             resume = _after_unmarked(lines, bare, at)
         if first is not None and resume is not None:

@@ -1,9 +1,7 @@
-"""Registers the readers of mail and chats, and tells their files by how they start."""
+"""Tells mail and chats by how their files start, whatever their names."""
 
 import codecs
 import re
-
-from forensics_core import Register, hookimpl
 
 _OPENING = 20_000
 _HEADERS = 200_000
@@ -71,14 +69,3 @@ def is_slack(data: bytes) -> bool:
         return False
     text = _opening(data, _HEADERS)
     return bool(re.search(r'"ts": ?"\d+\.\d+"', text) and re.search(r'"type": ?"message"', text))
-
-
-@hookimpl
-def register_readers(register: Register) -> None:
-    mail, chats = f"{__package__}.mail", f"{__package__}.chats"
-    register("eml", f"{mail}.eml:read", suffixes=(".eml",), claims=is_mail)
-    register("mbox", f"{mail}.mbox:read", suffixes=(".mbox", ".mbx"), claims=is_mbox)
-    register("msg", f"{mail}.msg:read", claims=is_msg)
-    register("whatsapp", f"{chats}.whatsapp:read", claims=is_whatsapp)
-    register("telegram", f"{chats}.telegram:read", claims=is_telegram)
-    register("slack", f"{chats}.slack:read", claims=is_slack)
