@@ -35,8 +35,8 @@ _OMITTED = (
     "|ה(?:תמונה|סרטון|מדבקה|שמע) הושמטה?|لم يتم إدراج .{1,20}"
 )
 _WHOLE = re.compile(
-    rf"(?i)(?:{_DELETED}|{_CALLS}|(?:.{{1,200}}\.\w{{2,4}} (?:• .{{1,20}})?)?(?:{_OMITTED})|(?-i:null)"
-    r"|live location shared|waiting for this message.{0,40}"
+    rf"(?i)(?:{_DELETED}|{_CALLS}|(?:.{{1,200}}\.\w{{2,4}} (?:• .{{1,20}})?)?(?:{_OMITTED})"
+    r"|(?-i:null)|live location shared|waiting for this message.{0,40}"
     r"|messages (?:and calls|to this \w+).{0,30} end-to-end encrypt.{0,200}"
     r"|[^:\n]{1,20}: ?https://(?:maps\.google\.com/\?q=|foursquare\.com/v/)\S+)[.。]?"
     r"|(?s:(?-i:[^\W\da-z]{3,12}) ?:\n.*\(\d+ \w+\))"  # A poll, with its counts of votes.
@@ -44,9 +44,9 @@ _WHOLE = re.compile(
 _ATTACHMENT = re.compile(
     r"<[^\W\d_][^<>\n]{2,200}>(?:\n|$)"
     r"|[^\n]{1,200}\.\w{2,5} (?:• [^\n<]{1,30})?<[^<>\n]{3,200}>(?:\n|$)"
-    r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()\n]{3,30}\)|(?P<file>[^\n]{1,200}\.\w{2,5}) \((?i:file|datei"
-    r"|archivo|fichier|arquivo|ficheiro|bestand|dosya|файл|plik|bifogad|الملف|קובץ)[^()\n]{3,20}\))"
-    r"(?:\n(?P=file))?(?:\n|$)"
+    r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()\n]{3,30}\)|(?P<file>[^\n]{1,200}\.\w{2,5}) "
+    r"\((?i:file|datei|archivo|fichier|arquivo|ficheiro|bestand|dosya|файл|plik|bifogad|الملف|קובץ)"
+    r"[^()\n]{3,20}\))(?:\n(?P=file))?(?:\n|$)"
 )
 _EDITED = re.compile(
     r"(?i)<(?=[^<>\n]{0,60}(?:edit|bearbeitet|modifi|bewerkt|düzenlendi|измен|редакт|edytow|تعديل"

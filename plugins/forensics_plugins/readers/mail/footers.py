@@ -84,10 +84,9 @@ def _above_card(bare: list[str], end: int, sender: str) -> int:
             continue
         if (seen := seen + 1) > _SIGNATURE_LINES or _is_prose(line):
             break
-        contact = _CONTACT.search(line)
-        reachable = reachable or bool(contact)
+        reachable = reachable or bool(_CONTACT.search(line))
         opening = re.findall(r"[^\W\d_]{2,}", line.lower())[:3]
-        if reachable and "@" not in line.split()[0] and len(names.intersection(opening)) > 1:
-            if opening[0] in names:
-                start = at
+        named = len(names.intersection(opening)) > 1 and opening[0] in names
+        if reachable and named and "@" not in line.split()[0]:
+            start = at
     return start - 1 if start < end and _RULE.match(bare[start - 1]) else start

@@ -16,7 +16,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e]")
 _QUOTED = re.compile(r">(?![_.]<|:[()]|=? ?\d+(?:%|$))")
 """A face such as >_< and a figure such as >50% are not quotations."""
 _INSERTED = re.compile(
-    r"(?<=[^\s<(]) ?<(?:https?://|mailto:|tel:)[^\s<>]{1,4000}>"  # The target behind a link's words.
+    r"(?<=[^\s<(]) ?<(?:https?://|mailto:|tel:)[^\s<>]{1,4000}>"  # A link's target.
     r"|\[(?:cid:|image: |Inline image|signature_\d)[^\[\]\n]{0,200}\]|\ufffc"
     r"|\[[^\[\]]{0,200}Description automatically generated[^\[\]\n]{0,40}\]"
     r"|<< ?(?:File: |OLE Object: )[^<>]{1,200}>>|<<[^<>\n]{1,200}\.\w{2,4} ?>>"

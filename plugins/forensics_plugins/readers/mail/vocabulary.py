@@ -65,13 +65,15 @@ MESSAGE = (
 SENT_FROM = (
     "sent (?:from|via|with|using|on)|(?:get|download) (?=outlook|bluemail|typeapp)"
     "|gesendet (?:von|mit|über)|von (?=meinem|samsung|outlook|yahoo|unterwegs)"
-    "|diese nachricht wurde von|envoyé (?:de|depuis|à partir|avec)|(?:télécharge[rz]|obtenir) (?=out)"
+    "|diese nachricht wurde von|envoyé (?:de|depuis|à partir|avec)"
+    "|(?:télécharge[rz]|obtenir) (?=outlook)"
     "|enviad[oa] (?:desde|d[oae]|a partir|con|via|pelo)|(?:obtener|obter|baixe) (?=(?:o )?outlook)"
     "|inviato (?:da|dal|dallo|con)|(?:scarica|ottieni|hämta|hent|få|pobierz|hanki) (?=outlook)"
     "|(?:verstuurd|verzonden) (?:vanaf|vanuit|met|via)|skickat från|sendt fra|lähetetty"
     "|wysłan[eo] z|odesláno z|odoslané z|trimis de pe|poslano [si]z?|отправлено (?:с|из|со)"
     "|(?:надіслано|відправлено) з|получить (?=outlook)|(?:εστάλη|στάλθηκε) από|dikirim dari"
-    "|(?:được|đã) gửi từ|ส่งจาก|أُ?رسلت من|تم الإرسال من|נשלח מ|发自|發自|从我的|從我的|获取|取得|나의"
+    "|(?:được|đã) gửi từ|ส่งจาก|أُ?رسلت من|تم الإرسال من|נשלח מ"
+    "|发自|發自|从我的|從我的|获取|取得|나의"
 )
 DEVICE = (
     "i(?:phone|pad|pod|os)|android|blackberry|samsung|galaxy|huawei|xiaomi|xperia|pixel|nokia|htc"
