@@ -1,4 +1,4 @@
-"""The two kinds of failure that users are told about in one message."""
+"""The kinds of failure that users are told about in one message."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +10,11 @@ LOCAL_MODULE = "forensics_local_"
 class InputError(ValueError):
     """A fault in the user's input. The message names the file or key, the cause and the remedy."""
 
+    def __init__(self, message: str = "", key: str | None = None) -> None:
+        super().__init__(message)
+        self.key = key
+        """The task key to change, where one is to blame."""
+
 
 class PluginError(RuntimeError):
     """A component failed while it worked. The message names its plugin and the document."""
@@ -17,6 +22,10 @@ class PluginError(RuntimeError):
     def __init__(self, message: str, component: object = None) -> None:
         super().__init__(message)
         self.component = component
+
+
+class ClusterError(ConnectionError):
+    """The scheduler or its workers failed during a run."""
 
 
 def unknown(what: str, name: str, known: Iterable[str], where: str = "") -> InputError:
@@ -35,7 +44,7 @@ def blame(component: object, document: str = "") -> Iterator[None]:
     """Turn a crash inside a component into an error that names it and what it was working on."""
     try:
         yield
-    except (InputError, PluginError, MemoryError):
+    except (InputError, PluginError, MemoryError, ClusterError):
         raise
     except (Exception, SystemExit) as error:
         place = f" on {document}" if document else ""

@@ -55,5 +55,10 @@ def register_methods(register: Register) -> None:
 
 
 @hookspec
+def register_tasks(register: Register) -> None:
+    """A `Task`. Its name is its command, its Python function and a task file's `task`."""
+
+
+@hookspec
 def register_parts(register: Register) -> None:
     """`register(kind, name, part)`: what components are built from, such as a "compressor"."""

@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
 
 if TYPE_CHECKING:
-    from forensics_core.arrays import Codes, Floats, Ints, Keys, Spans
+    from forensics_core.arrays import Bools, Codes, Floats, Ints, Keys, Spans
     from forensics_core.profiles.texts import Texts
+    from forensics_core.profiles.vectors import Features
+    from forensics_core.reporting.blocks import Story
+    from forensics_core.runner.case import Case
+    from forensics_core.runner.results import Findings, Result
+    from forensics_core.settings import Settings
+    from forensics_core.tables import Table
 
 
 class Profiles(Protocol):
@@ -66,6 +73,10 @@ class Builder:
         """For evidence: wherever one of the keys occurs."""
         return None
 
+    def strips(self, texts: Texts, text: int) -> Mapping[str, Bools] | None:
+        """For evidence: for each class of token, which of one text's tokens belong to it."""
+        return None
+
 
 class Measure:
     """A distance between profiles: lower is more alike."""
@@ -92,6 +103,18 @@ class Measure:
         """
         return None
 
+    def select(self, profiles: Features) -> Features:
+        """Of a builder's named features, those that this measure uses."""
+        return profiles
+
+    def vectors(self, profiles: Any) -> tuple[Keys | Sequence[str], Floats] | None:
+        """Once fitted: its features, and a row of their values for each text, as it sees them."""
+        return None
+
+    def from_counts(self, shared: Ints, sizes: Ints, other_sizes: Ints) -> Floats:
+        """For an index: the block, from the keys that each pair shares and that each text has."""
+        raise NotImplementedError
+
 
 @dataclass(frozen=True, eq=False)
 class Known:
@@ -106,6 +129,7 @@ class Known:
     seed: int
     rows: Ints
     among: Callable[[Ints], Floats]
+    every_vector: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -117,6 +141,12 @@ class Known:
     def distances(self) -> Floats:
         """Among these texts; computed only if asked for. Do not change the array."""
         return self.among(self.rows)
+
+    def vectors(self) -> Floats:
+        """A row of feature values for each text, for a rule that sets `needs_vectors`."""
+        if self.every_vector is None:
+            raise TypeError("a rule must set needs_vectors = True to be given them")
+        return self.every_vector[self.rows]
 
     @cached_property
     def scale(self) -> float:
@@ -155,6 +185,8 @@ class Rule:
 
     symmetric: ClassVar[bool] = False
     """Whether it needs d(x, y) = d(y, x); it is then given the mean of the two."""
+    needs_vectors: ClassVar[bool] = False
+    """Whether it learns from `Known.vectors`. Its model then scores vectors, not distances."""
 
     def fit(self, known: Known) -> Model:
         raise NotImplementedError
@@ -176,6 +208,18 @@ class Usual:
 
 
 @dataclass(frozen=True)
+class ComparedTexts:
+    """The texts of a comparison, by their numbers in `texts`, which all comparisons share."""
+
+    texts: Texts
+    """Under the tokenizer and normalizers of the method's first view."""
+    questioned: int
+    known: Ints
+    reference: Ints
+    seed: int = 0
+
+
+@dataclass(frozen=True)
 class Comparison:
     """One questioned text, its known texts and impostors. Each array has a row for each view."""
 
@@ -189,11 +233,17 @@ class Comparison:
     """[view, impostor]: how far the cohort's texts usually are from each impostor."""
     from_impostors: Usual
     """[view, impostor]: how far each impostor usually is from them; the same if symmetric."""
+    compared: ComparedTexts | None = None
+    """The texts themselves, for a rule that sets `needs_texts`."""
 
 
 class VerifyRule:
-    """Scores a comparison: higher means "same author". It sees distances only, never labels."""
+    """Scores a comparison: higher means "same author". It never sees labels."""
 
+    needs_texts: ClassVar[bool] = False
+    """Whether it reads `Comparison.compared`."""
+    needs_distances: ClassVar[bool] = True
+    """If not, none are measured, and the comparison's arrays have no rows."""
     threshold: ClassVar[float] = 0.0
     """The score above which the answer is "same author", where no trials show a better one."""
     keeps_threshold: ClassVar[bool] = False
@@ -202,3 +252,27 @@ class VerifyRule:
 
     def score(self, comparison: Comparison) -> float:
         raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Task:
+    """A question that can be asked of texts. The docstring of `settings` describes it.
+
+    Each function may be given as "module:attribute", to put off its import. A leading dot starts
+    from the package that defines `settings`.
+    """
+
+    settings: type[Settings]
+    run: Callable[[Case[Any]], Findings] | str
+    tables: Callable[[Result], Iterable[Table]] | str
+    """From stored fields alone, as is `report`."""
+    report: Callable[[Result], Story] | str | None = None
+    """Without one, the report shows the tables."""
+    question: str = ""
+    """In a user's words, such as "Who wrote this text?"."""
+
+    def function(self, part: Literal["run", "tables", "report"]) -> Any:
+        if not isinstance(source := getattr(self, part), str):
+            return source
+        module, _, attribute = source.partition(":")
+        return getattr(import_module(module, self.settings.__module__), attribute)

@@ -59,6 +59,14 @@ def running(runtime: Runtime) -> Iterator[None]:
         _CURRENT.reset(token)
 
 
+@contextmanager
+def collected_warnings() -> Iterator[list[Notice]]:
+    """Work that shows no progress, and whose warnings go to this list and not to the result."""
+    notices: list[Notice] = []
+    with running(replace(current(), progress=None, notices=notices)):
+        yield notices
+
+
 def warn(kind: str, message: str, documents: Iterable[str] = ()) -> None:
     """Add an entry to the result's `warnings`, once. Outside a run it is a Python warning."""
     notices, notice = current().notices, Notice(kind, message, tuple(documents))

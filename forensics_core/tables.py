@@ -5,6 +5,7 @@ import html
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
@@ -52,6 +53,14 @@ class Table:
         csv.writer(stream).writerows([map(_inert, self.columns), *rows])
         return stream.getvalue()
 
+    @staticmethod
+    def from_csv(name: str, text: str) -> "Table":
+        """A table as `csv` saved it, titled by its name."""
+        columns, *rows = [*csv.reader(io.StringIO(text, newline=""))] or [[]]
+        headings = [str(_restored(heading)) for heading in columns]
+        cells = [tuple(map(_restored, row)) for row in rows]
+        return Table(name, name, headings, cells, main=len(columns) <= 12)
+
     def _repr_html_(self) -> str:
         def line(tag: str, cells: Sequence[Cell]) -> str:
             return f"<tr>{''.join(f'<{tag}>{html.escape(shown(c))}</{tag}>' for c in cells)}</tr>"
@@ -87,3 +96,14 @@ def _inert(text: str) -> str:
     """A spreadsheet would run a cell that starts with one of these as a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _restored(text: str) -> Cell:
+    """A number only where writing it again gives the same text, so that the name 007 survives."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            if str(number := kind(text)) == text and text[-1].isdigit():
+                return number
+    if _inert(text[1:]) == text:
+        return text[1:] or None
+    return {"True": True, "False": False}.get(text, text)

@@ -5,23 +5,8 @@ A command imports what it needs when it runs, which keeps `--help` quick.
 
 import gc
 import os
-from importlib import import_module
-
-from forensics_core.cli.app import app
-
-# Importing a module registers its commands, in the order of `--help`.
-for _module in (
-    "running",
-    "structure",
-    "reuse",
-    "verify",
-    "features",
-    "inspect",
-    "index",
-    "demo",
-    "plugins",
-):
-    import_module(f"{__name__}.{_module}")
+import sys
+from typing import Any
 
 
 def main() -> None:
@@ -30,6 +15,19 @@ def main() -> None:
     # Idle BLAS threads would spin on the cores that our own threads need next.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
     try:
-        app()
+        if sys.argv[1:] in (["--help"], ["-h"]):
+            from forensics_core.cli.overview import overview
+
+            print(overview())
+        else:
+            __getattr__("app")()
     finally:
         gc.freeze()
+
+
+def __getattr__(name: str) -> Any:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from forensics_core.cli.root import app
+
+    return app

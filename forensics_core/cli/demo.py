@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from forensics_core.cli.app import carried_out, command
+from forensics_core.cli.commands import carried_out, command
 
 
 class Demo(StrEnum):
@@ -22,10 +22,10 @@ def report(
     ] = None,
 ) -> None:
     """Draw report.html again from stored results."""
-    from forensics_core import reporting
     from forensics_core.cli.terminal import say
+    from forensics_core.runner import results
 
-    say(f"Wrote {reporting.report(folder, colour_by=colour_by)}")
+    say(f"Wrote {results.report(folder, colour_by=colour_by)}")
 
 
 @carried_out

@@ -8,16 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
 from typer import Argument, Option
 
-from forensics_core.cli.app import Json, app, command
+from forensics_core.cli.commands import Json, command, new_group
 
 if TYPE_CHECKING:
     from forensics_core.index.index import Change, Index
 
-group = typer.Typer(rich_markup_mode=None, no_args_is_help=True)
-app.add_typer(group, name="index", help="Store texts' dictionaries once, and search them later.")
+group = new_group(no_args_is_help=True)
 index_command = partial(command, group=group)
 
 Folder = Annotated[Path, Argument(help="The index: a folder that `index add` makes.")]
@@ -148,10 +146,8 @@ def _opened(
 ) -> "Index":
     from forensics_core.index.index import Index
     from forensics_core.runner.running import registry_for
-    from forensics_core.runner.taskfile import Task
 
-    task = Task(task="index", plugins=plugins or [])
-    registry = registry_for(task, {"allow_local_plugins": allowed})
+    registry = registry_for({"plugins": plugins or []}, {"allow_local_plugins": allowed})
     return Index(path, method=method, language=language, registry=registry)
 
 

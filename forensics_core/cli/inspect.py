@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from forensics_core.cli.app import Json, command
+from forensics_core.cli.commands import Json, command
 
 SHOWN_DUPLICATES = 10
 SHOWN_TEXTS = 40

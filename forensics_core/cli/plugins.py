@@ -8,11 +8,10 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from forensics_core.cli.app import Json, app, command
+from forensics_core.cli.commands import Json, command, new_group
 from forensics_core.errors import InputError
 
-group = typer.Typer(rich_markup_mode=None)
-app.add_typer(group, name="plugins", help="List the components, or write and check a plugin.")
+group = new_group()
 subcommand = partial(command, group=group)
 
 

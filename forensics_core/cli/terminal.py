@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 
-from forensics_core.cli.app import message
+from forensics_core.errors import InputError, PluginError
 from forensics_core.runtime import Progress
 from forensics_core.tables import SHOWN_ROWS, Table, printable, shown
 
@@ -23,6 +23,14 @@ LOG_EVERY = 15.0
 
 def say(text: str) -> None:
     print(printable(text, keep="\n"), file=sys.stderr)
+
+
+def message(error: Exception) -> str:
+    if isinstance(error, InputError | PluginError | ConnectionError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The job ran out of memory. Use fewer or shorter texts, or fewer --jobs."
+    return f"{type(error).__name__}: {error}. Run again with --debug to see where."
 
 
 def complain(error: Exception, *, traceback: bool) -> None:

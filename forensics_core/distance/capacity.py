@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from forensics_core.errors import InputError
+from forensics_core.runtime import current
 
 SURELY_FITS = 1 << 27
 """Bytes below which nothing is looked up."""
@@ -19,8 +20,8 @@ def need_memory(size: int, what: str, remedy: str) -> None:
         )
 
 
-def need_matrices(texts: int, held: int, saved: int = 0, out: Path | None = None) -> None:
-    """Room for `held` square matrices in memory at once, and for `saved` of them in `out`."""
+def need_matrices(texts: int, held: int, saved: int = 0) -> None:
+    """Room for `held` square matrices in memory at once, and for `saved` of them on disk."""
     size, what = 8 * texts * texts, f"The distances among {texts:,} texts"
     if held * size <= SURELY_FITS:
         return
@@ -30,7 +31,7 @@ def need_matrices(texts: int, held: int, saved: int = 0, out: Path | None = None
         "or a machine with more memory. To find each text's nearest ones, use `forensics index`."
     )
     need_memory(held * size, what, remedy)
-    if out is not None:
+    if saved and (out := current().out) is not None:
         existing = next(place for place in (out, *out.absolute().parents) if place.exists())
         if saved * size > (free := shutil.disk_usage(existing).free):
             raise InputError(

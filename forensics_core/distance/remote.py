@@ -16,7 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any
 
 from forensics_core.arrays import Floats
-from forensics_core.errors import InputError, PluginError
+from forensics_core.errors import ClusterError, InputError, PluginError
 from forensics_core.registry.registry import DISTRIBUTION
 from forensics_core.runtime import Runtime, running
 
@@ -31,10 +31,6 @@ _AHEAD = 3
 """Tiles sent for each of the workers' threads."""
 _ADDRESS = re.compile(r"((tcp|tls)://)?(\[[0-9a-fA-F:.]+\]|[\w.-]+):\d{1,5}")
 _AGAIN = "run the same command again"
-
-
-class ClusterError(ConnectionError):
-    """The scheduler or its workers failed during a run."""
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
+from forensics_core.arrays import Floats, Ints, Keys
 from forensics_core.distance.capacity import need_matrices
 from forensics_core.distance.resuming import identity
 from forensics_core.distance.tiles import Job, Side, fill, symmetrize
 from forensics_core.errors import blame
 from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.occurrences import Occurrences, occurrences
 from forensics_core.profiles.pipeline import Stage
 from forensics_core.profiles.texts import Texts
+from forensics_core.profiles.vectors import Features
 from forensics_core.protocols import Measure, Profiles
 from forensics_core.registry.recipes import Method, View
-from forensics_core.runtime import current
 
+MOST_FEATURES = 2000
 KEPT = 6000
 """The distances among at most this many known texts are computed once and kept."""
 SINGLE = 1000
@@ -56,6 +59,33 @@ class FittedView:
 
     def profiles(self, batch: Batch) -> Profiles:
         return self.texts.of(batch).profiles(self.builder)
+
+    def occurrences(self, batch: Batch, keys: Keys) -> dict[int, Occurrences]:
+        """Where each key stands in these texts."""
+        return occurrences(self.texts.of(batch), self.builder, keys)
+
+    def vectors(self, batch: Batch) -> tuple[Keys | Sequence[str], Floats]:
+        """The features, and a row of their values for each text.
+
+        They are the measure's own or, if it offers none, the builder's: its named features, or
+        the relative frequencies of the known texts' commonest keys.
+        """
+        profiles: Any = self.profiles(batch)
+        with blame(self.measure.component):
+            if own := self.measure.worker.vectors(profiles):
+                return own[0], np.asarray(own[1], np.float64)
+        if isinstance(profiles, Features):
+            return profiles.names, profiles.values
+        counts = profiles.dense(self._commonest)
+        return self._commonest, counts / np.maximum(profiles.sums(), 1)[:, None]
+
+    @cached_property
+    def _commonest(self) -> Keys:
+        known: Any = self.profiles(self.known)
+        totals = np.bincount(known.ids, known.values / known.each(known.sums()))
+        held = np.flatnonzero(totals)
+        keys: Keys = known.table.keys[held]
+        return keys[np.lexsort((keys, -totals[held].astype(np.float32)))[:MOST_FEATURES]]
 
     def between(
         self, rows: Batch, columns: Batch, *, symmetric: bool = False, out: Floats | None = None
@@ -100,7 +130,7 @@ def room_for(shape: tuple[int, ...]) -> Floats:
     return np.empty(shape, np.float32 if shape[-1] >= SINGLE else np.float64)
 
 
-def matrix(method: Method, batch: Batch, *, symmetric: bool = False) -> Floats:
+def distance_matrix(method: Method, batch: Batch, *, symmetric: bool = False) -> Floats:
     """A method's distances among documents, fitted on them all and with no use of labels.
 
     Several views count equally: each is divided by the standard deviation of its distances
@@ -125,9 +155,9 @@ def matrix(method: Method, batch: Batch, *, symmetric: bool = False) -> Floats:
 
 
 def need_room(methods: Sequence[Method], texts: int) -> None:
-    """Refuse at the start a run whose `matrix` of each method could not be held, or saved."""
+    """Refuse at the start a run whose `distance_matrix` of each method could not be held, or saved."""
     working = any(len(method.unlabelled_views) > 1 for method in methods)
-    need_matrices(texts, held=len(methods) + working, saved=len(methods), out=current().out)
+    need_matrices(texts, held=len(methods) + working, saved=len(methods))
 
 
 def moments(block: Floats) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from forensics_core.index.revising import revise
 from forensics_core.index.snapshot import Snapshot
 from forensics_core.names import FileIndex, fold, listing
 from forensics_core.registry.registry import Registry
-from forensics_core.runner import taskfile
+from forensics_core.settings import language_code
 
 DEFAULT_METHOD = "fcd"
 
@@ -211,4 +211,7 @@ class Index:
 
 
 def _code(language: str) -> str | None:
-    return taskfile.checked(taskfile.Task, {"task": "index", "language": language}).language
+    try:
+        return language_code(language)
+    except ValueError as error:
+        raise InputError(f"The language {language!r} is not valid. {error}.") from None

@@ -64,7 +64,7 @@ class KeyExtractor:
         for kind, spec in stages:
             self._check_options(kind, spec)
             stage, title = self._stage(kind, spec), f"The {kind} '{spec.name}'"
-            if kind == "measure" and not hasattr(stage.worker, "from_counts"):
+            if kind == "measure" and not stage.overrides(Measure, "from_counts"):
                 raise _unfit(f"{title} needs more than the number of shared keys")
             if kind in _FITTED and stage.overrides(_FITTED[kind], "fit"):
                 raise _unfit(f"{title} is fitted on the texts, so it would change as they grow")

@@ -1,10 +1,11 @@
 """Which stored texts are worth a task's time. A text's shortlist depends on no other query."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from forensics_core.names import fold
 from forensics_core.profiles import sampling
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Pipeline
+from forensics_core.runtime import spread, tracked, warn
 
 VOTES = 3
 """An author is as near as the mean of this many nearest texts."""
@@ -24,6 +26,63 @@ WINDOW = 100
 RARE = 64
 """A key that more stored texts hold says little about where a passage came from."""
 _WINDOWS_AT_ONCE = 1000
+
+
+SHORTLIST = 10
+
+WHOLE_TEXTS, WHOLE_CHARACTERS = 5000, 100_000_000
+"""An index within both is used whole, unless the task sets `shortlist`."""
+
+_KEYED_AT_ONCE = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlister:
+    """Chooses `count` authors or sources for each text, from an index too large to use whole."""
+
+    snapshot: Snapshot
+    count: int
+
+    @staticmethod
+    def of(snapshot: Snapshot, wanted: int | Literal["all"] | None) -> "Shortlister | None":
+        """None where the index is to be used whole."""
+        characters = sum(entry.characters for entry in snapshot.manifest.segments)
+        small = len(snapshot) <= WHOLE_TEXTS and characters <= WHOLE_CHARACTERS
+        if wanted == "all" or (small and wanted is None) or not snapshot.sizes.any():
+            return None
+        return Shortlister(snapshot, wanted or SHORTLIST)
+
+    @property
+    def account(self) -> dict[str, Any]:
+        """What was searched, for the results."""
+        manifest = self.snapshot.manifest
+        facts = {"texts": len(self.snapshot), "shortlist": self.count}
+        return {**facts, "checksum": manifest.checksum, "recipe": manifest.recipe.model_dump()}
+
+    def candidates(self, questioned: Sequence[Document]) -> Iterator[tuple[int, ...]]:
+        """For each text, the numbers of its nearest authors' texts."""
+        finder = Candidates(self.snapshot, self.count)
+        starts = range(0, len(questioned), _KEYED_AT_ONCE)
+        for start in tracked(starts, "Searching the index", len(starts)):
+            keys = self.snapshot.key_extractor.keys(questioned[start : start + _KEYED_AT_ONCE])
+            yield from spread(finder.texts, keys)
+
+    def sources(self, questioned: Sequence[Document]) -> list[Document]:
+        """The stored texts from which any of these may have a passage."""
+        snapshot = self.snapshot
+        _ = snapshot.key_extractor
+        found = spread(lambda text: sources(snapshot, text, self.count), questioned)
+        numbers = set[int]().union(*tracked(found, "Searching the index", len(questioned)))
+        # With no rare key in common anywhere, the search is still run, and finds nothing.
+        numbers = numbers or {min(range(len(snapshot)), key=snapshot.names.__getitem__)}
+        if len(numbers) < len(snapshot):
+            warn(
+                "shortlist",
+                f"Searched the {len(numbers):,} of the index's {len(snapshot):,} texts that share "
+                "most rare phrases with the questioned ones. A short or much reworded passage "
+                'from another can be missed: shortlist = "all" searches every text.',
+            )
+        return snapshot.documents(numbers)
 
 
 @dataclass(frozen=True, eq=False)

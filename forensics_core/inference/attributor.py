@@ -7,11 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from forensics_core.arrays import Floats, Ints
-from forensics_core.documents import Document
 from forensics_core.inference.classifier import Classifier
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.cache import Cache
-from forensics_core.profiles.sampling import excerpts
+from forensics_core.profiles.sampling import samples
 from forensics_core.registry.recipes import Method
 from forensics_core.runtime import tracked
 
@@ -117,22 +116,3 @@ class Attributor:
 
     def _pieces_each(self, size: int) -> int:
         return min(MOST_PIECES, MOST_WORDS // size) // len(self.known)
-
-
-def samples(texts: Batch, size: int, most: int) -> tuple[list[Document], Ints]:
-    """Up to `most` runs of `size` words from each text, evenly spread, and the text of each.
-
-    A text that holds less than one and a half runs stays whole.
-    """
-    pieces: list[Document] = []
-    sources: list[int] = []
-    for text, length in enumerate(texts.lengths.tolist()):
-        count = min(max(round(length / size), 1), most)
-        if 2 * length < 3 * size:
-            pieces.append(texts.documents[text])
-        else:
-            step = length // count
-            starts = [at * step + max(step - size, 0) // 2 for at in range(count)]
-            pieces += excerpts(texts, text, [(at, at + min(size, step)) for at in starts])
-        sources += [text] * (len(pieces) - len(sources))
-    return pieces, np.array(sources, np.int64)

@@ -1,7 +1,7 @@
 """A method fitted on labelled known texts, ready to score any text."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from weakref import WeakValueDictionary
 
@@ -60,10 +60,12 @@ class Classifier:
         return shortcut or self._fitted(np.delete(np.arange(len(self.known)), texts))
 
     def distances(self, batch: Batch) -> Floats:
-        """From each text to each known one, in each view."""
+        """From each text to each known one, in each view; or its vector, if the rule asks."""
         if batch.shared is not self.known.shared and len(batch) < len(batch.everything):
             # Or stages fitted on pieces would go through all the texts beside these as well.
             batch = batch.fresh(batch.documents)
+        if self._rule.worker.needs_vectors:
+            return self._vectors(batch)[None]
         stack = views.room_for((len(self.spaces), len(batch), len(self.known)))
         for view, block in zip(self.spaces, stack, strict=True):
             view.between(batch, self.known, symmetric=self._rule.worker.symmetric, out=block)
@@ -71,6 +73,8 @@ class Classifier:
 
     def distances_among(self, texts: Ints) -> Floats:
         """The same for some of the known texts themselves."""
+        if self._rule.worker.needs_vectors:
+            return self._known_vectors[None, texts]
         every, symmetric = np.arange(len(self.known)), self._rule.worker.symmetric
         return np.stack([view.among(texts, every, symmetric=symmetric) for view in self.spaces])
 
@@ -82,6 +86,14 @@ class Classifier:
     @cached_property
     def _rule(self) -> Stage:
         return self.known.pipeline.stage("rule", self.method.rule, self.known)
+
+    def _vectors(self, batch: Batch) -> Floats:
+        """The views' features side by side, so such a rule needs no fusion."""
+        return np.hstack([view.vectors(batch)[1] for view in self.spaces])
+
+    @cached_property
+    def _known_vectors(self) -> Floats:
+        return self._vectors(self.known)
 
     def _fitted(self, texts: Ints) -> Model:
         try:
@@ -108,6 +120,10 @@ class Classifier:
         rule = _Copying(stage.worker)
         facts = (labels, self.groups[texts], self.known.lengths[texts], authors, self.seed, texts)
         blocks = [_Block(one, stage.worker.symmetric) for one in self.spaces]
+        if stage.worker.needs_vectors:
+            with blame(stage.component):
+                model = rule.fit(Known(*facts, blocks[0], self._known_vectors))
+            return _OnVectors(model, stage, 0, texts, width)
         sides = [Known(*facts, block) for block in blocks]
         if len(sides) == 1:
             with blame(stage.component):
@@ -165,7 +181,7 @@ class _Bound(Model):
     def without(self, texts: Ints) -> Model | None:
         own = np.flatnonzero(np.isin(self.texts, texts))
         model = self.model.without(own) if len(own) else self.model
-        return model and _Bound(model, self.stage, self.views, self.texts, self.width)
+        return model and replace(self, model=model)
 
     def weights(self, distances: Floats, author: int) -> Floats | None:
         with blame(self.stage.component):
@@ -179,6 +195,14 @@ class _Bound(Model):
     def _own(self, distances: Floats) -> Floats:
         seen = distances[self.views]
         return seen if len(self.texts) == self.width else seen[..., self.texts]
+
+
+class _OnVectors(_Bound):
+    def weights(self, distances: Floats, author: int) -> None:
+        """Evidence is traced through distances, which this model has not seen."""
+
+    def _own(self, distances: Floats) -> Floats:
+        return np.asarray(distances[0])
 
 
 def ranking(scores: Floats) -> Ints:

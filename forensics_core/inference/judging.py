@@ -59,8 +59,9 @@ class Judge:
     def _likenesses(self) -> list[Likeness]:
         """A transcript without marks, or a text in capitals, misleads a method that sees them."""
         source = self.attributor
+        folding = source.known.pipeline.registry.default("normalizer")
         sees_form = any(
-            view.punctuation or all(spec.name != "lowercase" for spec in view.normalizers)
+            view.punctuation or all(spec != folding for spec in view.normalizers)
             for view in source.method.views
         )
         yardsticks = [vocabulary, form][: 1 + sees_form] if self.open_set else []

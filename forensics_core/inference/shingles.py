@@ -13,6 +13,7 @@ import numpy as np
 from forensics_core.arrays import Floats, Ints, Keys, bounds_of, chunks
 from forensics_core.compiled import kernel
 from forensics_core.profiles.keys import KeyTable
+from forensics_core.profiles.ngrams import WORD_BASE, extended
 from forensics_core.profiles.tokens import Tokens
 
 WIDTH = 5
@@ -24,8 +25,7 @@ PASSAGE = 50
 """Words below which a text inside one twice as long is a quotation, and no copy."""
 _CHUNK = 1 << 16
 _UNDRAWN = np.uint64(2**64 - 1)
-_SHIFT = np.uint64(-(-64 // WIDTH))
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_BASE = np.uint64(1 << -(-64 // WIDTH))
 
 
 @dataclass(frozen=True)
@@ -112,8 +112,8 @@ def _shingle(ids: Ints, word_keys: Keys, starts: Ints, bounds: Ints, keys: Keys)
         rolling, word = np.uint64(0), np.uint64(starts[text])
         for at in range(bounds[text], bounds[text + 1]):
             # After WIDTH steps a word has been shifted out.
-            rolling = (rolling << _SHIFT) + word_keys[np.uint32(ids[word])]
-            mixed = (rolling ^ (rolling >> np.uint64(32))) * _ODD
+            rolling = extended(rolling, word_keys[np.uint32(ids[word])], _BASE, 0)
+            mixed = (rolling ^ (rolling >> np.uint64(32))) * WORD_BASE
             keys[np.uint64(at)] = mixed ^ (mixed >> np.uint64(32))
             word += np.uint64(1)
 
@@ -125,7 +125,7 @@ def _draw(keys: Keys, bounds: Ints, texts: Ints, drawn: Keys, digests: Keys) -> 
         piles, digest = drawn[texts[row]], np.uint64(0)
         for at in range(bounds[row], bounds[row + 1]):
             key = keys[np.uint64(at)]
-            digest = digest * _ODD + key
+            digest = extended(digest, key, WORD_BASE, 0)
             if at - bounds[row] >= WIDTH - 1:
                 pile = key % np.uint64(DRAWN)
                 piles[pile] = min(piles[pile], key)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from forensics_core.arrays import Codes, Floats, Keys
 from forensics_core.errors import PluginError
 from forensics_core.profiles.spelling import canonical, traced
+from forensics_core.profiles.vectors import Features
 from forensics_core.protocols import Builder, Measure, Normalizer, Places, Profiles, Tokenizer
 from forensics_core.registry.components import Component
 
@@ -105,7 +107,7 @@ class EntryFunction(Builder):
         counts: dict[str, float] = {}
         for entry, count in Counter(self.function(words)).items():
             if count:
-                spelled = " ".join(map(str, entry)) if isinstance(entry, tuple) else str(entry)
+                spelled = _spelled(entry)
                 counts[spelled] = counts.get(spelled, 0) + count
         return counts
 
@@ -125,6 +127,36 @@ class EntryFunction(Builder):
                     made[run] = sorted(wanted.intersection(self._counts(list(run))))
                 yield from ((entry, first, first + width - 1) for entry in made[run])
             wanted = wanted.difference(*made.values())
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureFunction(Builder):
+    """The features are those that the function gives for some known text."""
+
+    function: Callable[[list[str]], Iterable[Any] | Mapping[Any, float]]
+    names: tuple[str, ...] = ()
+
+    def fit(self, known: "Texts") -> Builder:
+        rows = (self._values(known.tokens[text]) for text in range(len(known)))
+        return FeatureFunction(self.function, tuple(sorted(set().union(*rows))))
+
+    def build(self, texts: "Texts") -> Features:
+        rows = (self._values(texts.tokens[text]) for text in range(len(texts)))
+        values = [[row.get(name, 0) for name in self.names] for row in rows]
+        return Features(self.names, np.array(values, float).reshape(len(texts), len(self.names)))
+
+    def _values(self, words: list[str]) -> dict[str, float]:
+        """From a dict of names and values, from a vector, or from entries to be counted."""
+        if isinstance(given := self.function(words), Mapping):
+            return {_spelled(name): value for name, value in given.items()}
+        items = list(given)
+        if all(isinstance(item, Real) for item in items):
+            return {f"{n:0{len(str(len(items)))}}": item for n, item in enumerate(items, 1)}
+        return dict(Counter(map(_spelled, items)))
+
+
+def _spelled(entry: object) -> str:
+    return " ".join(map(str, entry)) if isinstance(entry, tuple) else str(entry)
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,4 +189,6 @@ def as_stage(component: Component, built: Any) -> Any:
         return WordFunction(built) if traits["scope"] == "word" else TextFunction(built)
     if kind == "measure":
         return PairFunction(built, traits["symmetric"])
-    return SpanFunction(built) if kind == "tokenizer" else EntryFunction(built)
+    if kind == "tokenizer":
+        return SpanFunction(built)
+    return FeatureFunction(built) if traits["gives"] == "features" else EntryFunction(built)

@@ -70,11 +70,14 @@ class Batch:
 
     def texts(
         self,
-        normalizers: Sequence[Spec] = (Spec("lowercase"),),
-        tokenizer: Spec = Spec("words"),
+        normalizers: Sequence[Spec] | None = None,
+        tokenizer: Spec | None = None,
         punctuation: bool = False,
     ) -> "Texts":
         """These documents under normalizers that were fitted on them. See also `Texts.of`."""
+        default = self.pipeline.registry.default
+        tokenizer = tokenizer or default("tokenizer")
+        normalizers = [default("normalizer")] if normalizers is None else normalizers
         texts = Texts(self, self.pipeline.stage("tokenizer", tokenizer, self), (), False)
         for spec in normalizers:
             stage = texts.fitted(self.pipeline.stage("normalizer", spec, self))

@@ -27,6 +27,7 @@ class Dictionaries:
     """Single precision: counts as built, weights after a measure's `weighted`."""
     bounds: Ints
     table: KeyTable
+    speller: Callable[[Keys], list[str | None]] | None = None
 
     @staticmethod
     def gather(parts: Iterable[Entries], expected: int = 0) -> "Dictionaries":
@@ -79,12 +80,27 @@ class Dictionaries:
     def sizes(self) -> Ints:
         return np.diff(self.bounds)
 
+    def spelled(self, keys: Keys | Iterable[int]) -> list[str | None]:
+        """The words or characters behind each key; None for one that no text holds."""
+        if self.speller is None:
+            raise TypeError("keys can be spelled only where the texts are: do it in `fit`")
+        return self.speller(np.fromiter(keys, np.uint64))
+
+    def dense(self, keys: Keys) -> Floats:
+        """A row for each text and a column for each of these distinct keys."""
+        table = KeyTable()
+        table.add(keys)
+        values = np.zeros((len(self), len(keys) + 1))  # The last column takes all other keys.
+        values[np.repeat(np.arange(len(self)), self.sizes), self.numbers_in(table)] = self.values
+        return values[:, :-1]
+
     def take(self, texts: Ints) -> "Dictionaries":
         return Dictionaries(
             take_rows(self.ids, self.bounds, texts),
             take_rows(self.values, self.bounds, texts),
             bounds_of(self.bounds[texts + 1] - self.bounds[texts]),
             self.table,
+            self.speller,
         )
 
     def weighted(self, values: Floats) -> "Dictionaries":
@@ -95,7 +111,7 @@ class Dictionaries:
         """Only the chosen entries."""
         places = np.flatnonzero(kept)
         bounds = np.searchsorted(places, self.bounds)
-        return Dictionaries(self.ids[places], self.values[places], bounds, self.table)
+        return replace(self, ids=self.ids[places], values=self.values[places], bounds=bounds)
 
     def sums(self, values: Floats | None = None) -> Floats:
         """For each text, the sum of its values, or of other numbers given for the entries."""

@@ -43,8 +43,7 @@ class Extractor:
         return Extractor(texts.tokenizer, texts.normalizers, texts.punctuation, builder, measure)
 
     def features(self, batch: Batch) -> Features:
-        """Those that the measure says it uses, by `select`; else all."""
+        """Those that the measure uses."""
         texts = Texts(batch, self.tokenizer, self.normalizers, self.punctuation)
         found = cast(Features, texts.profiles(self.builder))
-        select = getattr(self.measure.worker, "select", None)
-        return cast(Features, select(found)) if select else found
+        return cast(Features, self.measure.worker.select(found))

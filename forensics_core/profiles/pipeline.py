@@ -31,6 +31,12 @@ class Pipeline:
     registry: Registry
     language: str | None = None
     cache: Cache = field(default_factory=Cache)
+    built: dict[str, Stage] = field(default_factory=dict)
+    """For the provenance: every stage that this pipeline, or one made by `apart`, has built."""
+
+    def apart(self) -> "Pipeline":
+        """One that shares nothing learnt with this one, not even a detected language."""
+        return Pipeline(self.registry, self.language, built=self.built)
 
     def stage(self, kind: str, spec: Spec, known: Iterable[Document]) -> Stage:
         """A built component. One that needs a language detects it from the `known` texts."""
@@ -43,11 +49,13 @@ class Pipeline:
             built = self.registry.build(kind, spec, language=self.language, detect=detect)
             component = self.registry.with_parts(kind, spec)
             plain = kind in ("normalizer", "tokenizer", "dictionary", "measure")
-            return Stage(component, as_stage(component, built) if plain else built)
+            stage = Stage(component, as_stage(component, built) if plain else built)
+            self.built[f"{kind} {spec}"] = stage
+            return stage
 
         return self.cache.get((kind, spec), make)
 
     def versions(self) -> dict[str, str]:
         """What the components in use report, as `versions`, of the libraries behind them."""
-        workers = (value.worker for value in self.cache.values() if isinstance(value, Stage))
+        workers = (stage.worker for stage in self.built.values())
         return {k: v for worker in workers for k, v in getattr(worker, "versions", {}).items()}

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
+from forensics_core.arrays import Ints
 from forensics_core.documents import Document
 from forensics_core.profiles.batch import Batch
 from forensics_core.runtime import warn
@@ -31,6 +34,25 @@ def pieces(batch: Batch, size: int) -> list[Document]:
         message = f"The ends of {len(left_over)} texts, under {size} words each, fill no piece."
         warn("sampling", message, left_over)
     return found
+
+
+def samples(texts: Batch, size: int, most: int) -> tuple[list[Document], Ints]:
+    """Up to `most` runs of `size` words from each text, evenly spread, and the text of each.
+
+    A text that holds less than one and a half runs stays whole.
+    """
+    pieces: list[Document] = []
+    sources: list[int] = []
+    for text, length in enumerate(texts.lengths.tolist()):
+        count = min(max(round(length / size), 1), most)
+        if 2 * length < 3 * size:
+            pieces.append(texts.documents[text])
+        else:
+            step = length // count
+            starts = [at * step + max(step - size, 0) // 2 for at in range(count)]
+            pieces += excerpts(texts, text, [(at, at + min(size, step)) for at in starts])
+        sources += [text] * (len(pieces) - len(sources))
+    return pieces, np.array(sources, np.int64)
 
 
 def truncated(batch: Batch, size: int) -> list[Document]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from copy import copy
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
@@ -11,8 +11,10 @@ import numpy as np
 from forensics_core.arrays import Ints
 from forensics_core.errors import PluginError, blame
 from forensics_core.profiles.cache import Cache
+from forensics_core.profiles.occurrences import spellings
 from forensics_core.profiles.pipeline import Stage
 from forensics_core.profiles.spelling import canonical, traced
+from forensics_core.profiles.vectors import Features
 from forensics_core.protocols import Normalizer, Profiles
 
 if TYPE_CHECKING:
@@ -68,7 +70,17 @@ class Texts:
 
     def profiles(self, builder: Stage) -> Profiles:
         def make() -> Profiles:
-            return cast(Profiles, self._whole._blaming(builder, builder.worker.build))
+            built = self._whole._blaming(builder, builder.worker.build)
+            if builder.component.traits["gives"] == "features":
+                with blame(builder.component):
+                    return Features.of(built)
+            if builder.component.traits["gives"] == "dictionaries":
+                from forensics_core.profiles.dictionaries import Dictionaries
+
+                if isinstance(built, Dictionaries):
+                    # Texts with a cache of their own, or the profiles would hold on to themselves.
+                    return replace(built, speller=partial(spellings, self._detached, builder))
+            return cast(Profiles, built)
 
         return take(self.batch.shared.get((builder, *self._key), make), self.batch.rows)
 
@@ -79,6 +91,10 @@ class Texts:
     @property
     def _whole(self) -> "Texts":
         return self.of(replace(self.batch, rows=np.arange(len(self.batch.everything)), own=Cache()))
+
+    @property
+    def _detached(self) -> "Texts":
+        return self.of(self.batch.fresh(self.batch.everything))
 
     @property
     def _text_stages(self) -> tuple[Stage, ...]:

@@ -13,8 +13,8 @@ from types import GenericAlias, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from forensics_core.errors import InputError, PluginError, blame, unknown
-
-REQUIRED = inspect.Parameter.empty
+from forensics_core.protocols import Fusion, Rule, VerifyRule
+from forensics_core.settings import REQUIRED
 
 
 @dataclass(frozen=True)
@@ -84,15 +84,23 @@ class Option:
             if self.part.many != isinstance(value, list | tuple):
                 raise ValueError(f"Input should be a {self.type_name}")
             return value
-        from pydantic import ConfigDict, TypeAdapter, ValidationError
+        return typed(value, self.annotation)
 
-        # In a tuple, because pydantic refuses a config for a bare dataclass.
-        wrapped: Any = GenericAlias(tuple, self.annotation)
-        adapter = TypeAdapter(wrapped, config=ConfigDict(arbitrary_types_allowed=True))
-        try:
-            return adapter.validate_python((value,))[0]
-        except ValidationError as error:
-            raise ValueError(error.errors()[0]["msg"]) from None
+
+def typed(value: Any, annotation: Any) -> Any:
+    """The value as this type; raises ValueError with the cause."""
+    if type(value) is annotation:
+        return value
+    from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+    # In a tuple, because pydantic refuses a config for a bare dataclass.
+    wrapped: Any = GenericAlias(tuple, annotation)
+    adapter = TypeAdapter(wrapped, config=ConfigDict(arbitrary_types_allowed=True))
+    try:
+        return adapter.validate_python((value,))[0]
+    except ValidationError as error:
+        causes = dict.fromkeys(e["msg"].removeprefix("Value error, ") for e in error.errors())
+        raise ValueError(", or ".join(causes)) from None
 
 
 def _type_name(annotation: Any) -> str:
@@ -161,6 +169,8 @@ class Component:
         stated = self.traits.get("description")
         if not stated and self.kind == "method":
             return str(self.target.get("description", ""))
+        if not stated and self.kind == "task":
+            stated = self.target.settings.__doc__ or self.target.question or " "
         return str(stated or self.target.__doc__ or "").strip().partition("\n")[0]
 
     @cached_property
@@ -184,7 +194,8 @@ class Component:
         for parameter in parameters:
             hint = hints.get(parameter.name, Any)
             part = next((a for a in get_args(hint) if isinstance(a, Part)), None)
-            default = part.default if part else parameter.default
+            stated_default = REQUIRED if parameter.default is parameter.empty else parameter.default
+            default = part.default if part else stated_default
             options[parameter.name] = Option(parameter.name, hint, default, part)
         return options
 
@@ -196,11 +207,10 @@ class Component:
         else:
             built = partial(self.target, **values) if values else self.target
         if self.kind in ("rule", "fusion"):
-            import forensics_core
-
-            shape = "VerifyRule" if self.traits.get("task") == "verify" else self.kind.title()
-            if not isinstance(built, getattr(forensics_core, shape)):
-                raise PluginError(f"The {self} must be a subclass of {shape}.", self)
+            verifies = self.traits.get("task") == "verify"
+            shape = Fusion if self.kind == "fusion" else VerifyRule if verifies else Rule
+            if not isinstance(built, shape):
+                raise PluginError(f"The {self} must be a subclass of {shape.__name__}.", self)
         return built
 
     def checked(self, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Finds plugins and asks each one, apart from the others, for its components."""
 
-import hashlib
 import inspect
 import sys
 from collections.abc import Callable, Iterator
@@ -36,9 +35,11 @@ def installed() -> Iterator[tuple[Provider, str, Callable[[], object]]]:
     """Each entry point, the module that it names, and its loader."""
     from importlib.metadata import entry_points
 
+    packages: dict[int, Any] = {}  # Parsed once, however many entry points a package has.
     for point in entry_points(group=GROUP):
         if point.dist:
-            package = point.dist.metadata
+            package = packages.get(id(point.dist)) or point.dist.metadata
+            packages[id(point.dist)] = package
             yield Provider(point.name, package["Name"], package["Version"]), point.value, point.load
 
 
@@ -51,11 +52,15 @@ class PluginFile:
 
     @property
     def provider(self) -> Provider:
+        import hashlib
+
         digest = hashlib.sha256(self.code).hexdigest()
         return Provider(self.path.name, path=str(self.path), sha256=digest)
 
     def run(self) -> ModuleType:
         """A module under a name of its own, so that a file called json.py hides nothing."""
+        import hashlib
+
         import cloudpickle
 
         name = f"{LOCAL_MODULE}{hashlib.sha256(bytes(self.path)).hexdigest()[:16]}"

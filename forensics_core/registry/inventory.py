@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from forensics_core.hookspecs import API_VERSION
-from forensics_core.registry.components import REQUIRED, Component, Option
+from forensics_core.registry.components import Component, Option
 from forensics_core.registry.discovery import Failure
 from forensics_core.registry.kinds import COMMON_TRAITS, HOOKS
 from forensics_core.registry.recipes import MethodResolver
 from forensics_core.registry.registry import Registry
+from forensics_core.settings import REQUIRED, Settings, fields_of
 from forensics_core.tables import Table
 
 
@@ -20,7 +22,7 @@ def describe_plugins(registry: Registry | None = None) -> dict[str, Any]:
     components, failures = [], registry.failures
     for component in sorted(registry.components(), key=lambda c: order.get(c.kind, len(order))):
         try:
-            components.append(_component(component))
+            components.append(_component(component, registry))
             if component.kind == "method":
                 MethodResolver(registry, {}).methods([component.name])
         except Exception as error:  # One broken component must not hide the others.
@@ -56,14 +58,24 @@ def tables(described: dict[str, Any]) -> Iterator[Table]:
         yield Table("failures", "Not in use", ("plugin", "from", "reason"), states)
 
 
-def _component(component: Component) -> dict[str, Any]:
-    provider = component.provider
+def _component(component: Component, registry: Registry) -> dict[str, Any]:
+    provider, options = component.provider, list(component.options.values())
+    traits = {k: v for k, v in component.traits.items() if k not in COMMON_TRAITS}
+    if component.kind == "measure":
+        traits["dictionary"] = traits["dictionary"] or registry.default("dictionary").name
+    if component.kind == "task":
+        fields = fields_of(registry.task(component.name).settings).values()
+        options = [
+            Option(f.name, Path if f.corpus else f.annotation, f.default, None)
+            for f in fields
+            if f.name not in fields_of(Settings)
+        ]
     return {
         "kind": component.kind,
         "name": component.name,
         "description": component.description,
-        "options": [_option(option) for option in component.options.values()],
-        "traits": {k: v for k, v in component.traits.items() if k not in COMMON_TRAITS},
+        "options": [_option(option) for option in options],
+        "traits": traits,
         "plugin": provider.plugin,
         "distribution": provider.distribution,
         "version": provider.version,

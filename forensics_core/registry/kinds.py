@@ -13,14 +13,21 @@ HOOKS = {
     "measure": "register_measures",
     "rule": "register_rules",
     "method": "register_methods",
+    "task": "register_tasks",
 }
 """Any other kind is a part, and comes through `register_parts`."""
-COMMON_TRAITS = {"description": "", "replace": False, "detect_language": False, "claims": None}
+COMMON_TRAITS = {
+    "description": "",
+    "replace": False,
+    "detect_language": False,
+    "default": False,
+    "claims": None,
+}
 TRAITS: dict[str, dict[str, Any]] = {
     "reader": {"suffixes": ()},
     "normalizer": {"language": None, "scope": "word", "stems": False},
     "dictionary": {"gives": "dictionaries"},
-    "measure": {"dictionary": "words", "symmetric": False},
+    "measure": {"dictionary": None, "symmetric": False, "takes": ()},
     "rule": {"task": "attribute"},
 }
 CHOICES = {"scope": ("word", "text"), "task": ("attribute", "verify")}

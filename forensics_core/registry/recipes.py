@@ -7,6 +7,7 @@ from math import prod
 from typing import Any, Literal
 
 from forensics_core.errors import InputError, unknown
+from forensics_core.protocols import Rule
 from forensics_core.registry.components import Spec
 from forensics_core.registry.registry import Registry
 
@@ -26,8 +27,8 @@ class View:
 
     measure: Spec
     dictionary: Spec
-    tokenizer: Spec = Spec("words")
-    normalizers: tuple[Spec, ...] = (Spec("lowercase"),)
+    tokenizer: Spec
+    normalizers: tuple[Spec, ...]
     punctuation: bool = False
     language_normalizers: bool | Literal["spelling"] = True
     """With "spelling", it leaves out those that stem."""
@@ -48,15 +49,15 @@ class Method:
     """Views, and the rules that turn their distances into answers."""
 
     name: str
-    views: tuple[View, ...]
+    rule: Spec
+    verify_rule: Spec
+    fusion: Spec
+    """Used where there are several views."""
+    views: tuple[View, ...] = ()
     verify_views: tuple[View, ...] = ()
     """The views for verification; `views` where a recipe names none."""
     unlabelled_views: tuple[View, ...] = ()
     """Likewise, the views for tasks with no known authors, where all views count equally."""
-    rule: Spec = Spec("ridge")
-    verify_rule: Spec = Spec("cohort")
-    fusion: Spec = Spec("weighted")
-    """Used where there are several views."""
     match_length: bool = False
     """Whether a text far shorter than the known ones is attributed against pieces of them."""
 
@@ -108,7 +109,7 @@ class MethodResolver:
         if len(trail) > DEEPEST:
             raise InputError(f"The method '{trail[0]}' nests over {DEEPEST} deep. Flatten it.")
         extends = _typed(name, recipe, "extends", str, "a method's name")
-        parents = self._named(extends, trail) if extends else [Method(name, ())]
+        parents = self._named(extends, trail) if extends else [self._blank(name)]
         variants = [
             variant
             for parent in parents
@@ -120,6 +121,10 @@ class MethodResolver:
         ]
         _limit(name, len(variants))
         return variants
+
+    def _blank(self, name: str) -> Method:
+        default = self.registry.default
+        return Method(name, default("rule"), default("rule", "verify"), default("fusion"))
 
     def _changed(self, method: Method, recipe: Recipe, trail: tuple[str, ...]) -> Iterator[Method]:
         method = self._with_stages(method, recipe, trail)
@@ -154,7 +159,8 @@ class MethodResolver:
                         'such as extends = "fcd".'
                     )
                 measure = Spec.of(recipe["measure"])
-                views = (View(measure, self._usual_dictionary(measure)),)
+                tokenizer, normalizer = map(self.registry.default, ("tokenizer", "normalizer"))
+                views = (View(measure, self._usual_dictionary(measure), tokenizer, (normalizer,)),)
             changes[key] = tuple(self._view_with(name, view, recipe) for view in views)
         if "match_length" in recipe:
             changes["match_length"] = _typed(name, recipe, "match_length", bool, "true or false")
@@ -185,7 +191,8 @@ class MethodResolver:
             changes["normalizers"] = tuple(map(Spec.of, listed))
         view = replace(view, **changes)
         usual = self._usual_dictionary(view.measure)
-        if (has := self._gives(view.dictionary)) == (needs := self._gives(usual)):
+        has, needs = self._gives(view.dictionary), self._gives(usual)
+        if has in (needs, *self.registry.component("measure", view.measure.name).traits["takes"]):
             return view
         if "dictionary" not in recipe:
             return replace(view, dictionary=usual)
@@ -195,7 +202,8 @@ class MethodResolver:
         )
 
     def _usual_dictionary(self, measure: Spec) -> Spec:
-        return Spec.of(self.registry.component("measure", measure.name).traits["dictionary"])
+        named = self.registry.component("measure", measure.name).traits["dictionary"]
+        return Spec.of(named or self.registry.default("dictionary"))
 
     def _gives(self, dictionary: Spec) -> str:
         return str(self.registry.component("dictionary", dictionary.name).traits["gives"])
@@ -236,7 +244,8 @@ class MethodResolver:
             spelling = [Spec(c.name) for c in extra if not c.traits["stems"]]
             stems = [Spec(c.name) for c in extra if c.traits["stems"] and wanted != "spelling"]
             # Spelling is settled before any normalizer that counts words or masks them.
-            at = names.index("lowercase") + 1 if "lowercase" in names else 0
+            folding = self.registry.default("normalizer").name
+            at = names.index(folding) + 1 if folding in names else 0
             return replace(view, normalizers=(*own[:at], *spelling, *own[at:], *stems))
 
         views = tuple(map(spoken, method.views))
@@ -247,12 +256,25 @@ class MethodResolver:
         for key, task in (("rule", "attribute"), ("verify_rule", "verify")):
             rules = [c.name for c in self.registry.components("rule") if c.traits["task"] == task]
             spec = getattr(method, key)
-            if spec.name not in rules and spec != getattr(Method, key):
+            if spec.name not in rules and spec != self.registry.default("rule", task):
                 raise unknown(key, spec.name, rules, f"in the method '{method.name}'")
         for kind, spec in _stages(method):
             if spec.options or kind not in KINDS:
                 self.registry.component(kind, spec.name).checked(spec.options)
+        self._check_vectors(method)
         return method
+
+    def _check_vectors(self, method: Method) -> None:
+        rules = (c for c in self.registry.components("rule") if c.name == method.rule.name)
+        rule = next((component.target for component in rules), None)
+        kind = rule if isinstance(rule, type) else type(rule)
+        for view in method.views if issubclass(kind, Rule) and kind.needs_vectors else ():
+            if (gives := self._gives(view.dictionary)) not in ("dictionaries", "features"):
+                raise InputError(
+                    f"In the method '{method.name}', the rule '{method.rule.name}' needs vectors, "
+                    f"but the dictionary '{view.dictionary.name}' gives {gives}. Use one that "
+                    "counts or measures."
+                )
 
 
 def _typed(name: str, recipe: Recipe, key: str, kind: Any, wanted: str) -> Any:

@@ -4,14 +4,18 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from forensics_core.errors import InputError, unknown
-from forensics_core.registry.components import REQUIRED, Component, Provider, Spec
+from forensics_core.errors import InputError, PluginError, unknown
+from forensics_core.protocols import Task
+from forensics_core.registry.components import Component, Provider, Spec
 from forensics_core.registry.discovery import Failure, PluginFile, component_of, installed, offered
+from forensics_core.registry.kinds import HOOKS
+from forensics_core.settings import REQUIRED, Settings
 
 DISTRIBUTION = "text-forensics"
 DISABLE_VARIABLE = "FORENSICS_DISABLE_PLUGINS"
@@ -76,6 +80,8 @@ class Registry:
 
     def add(self, kind: str, name: str, component: Any, **traits: Any) -> None:
         """Register one component from a script or notebook; a second call replaces the first."""
+        if kind not in HOOKS:
+            self._check_part(kind)
         kept = [c for c in self._offers.get(SCRIPT, ()) if (c.kind, c.name) != (kind, name)]
         self._admit(SCRIPT, [*kept, component_of(SCRIPT, kind, name, component, traits)])
 
@@ -115,6 +121,19 @@ class Registry:
         if (kind, name) not in self._settled.held:
             raise self.unknown(kind, name, (c.name for c in self.components(kind)))
         return self._settled.held[kind, name]
+
+    def default(self, kind: str, task: str = "attribute") -> Spec:
+        """What a recipe gets where it names none: the first to be offered with `default=True`."""
+        marked = (c for some in self._offers.values() for c in some if c.traits["default"])
+        own = (c for c in marked if c.kind == kind and c.traits.get("task", task) == task)
+        return Spec(next((c.name for c in own), "default"))
+
+    def task(self, name: str) -> Task:
+        component = self.component("task", name)
+        task = component.target
+        if not (isinstance(task, Task) and issubclass(task.settings, Settings)):
+            raise PluginError(f"The {component} must be a Task, with a subclass of Settings.")
+        return task
 
     def with_parts(self, kind: str, spec: Spec) -> Component:
         """The component, naming the parts from other plugins that these options give it."""
@@ -162,6 +181,16 @@ class Registry:
                 make = partial(self.build, option.part.kind, language=language, detect=detect)
                 values[option.name] = tuple(map(make, value)) if option.part.many else make(value)
         return component.built(values)
+
+    def _check_part(self, kind: str) -> None:
+        """A part of a kind that nothing takes could never be used."""
+        kinds = {*HOOKS, *(component.kind for component in self.components())}
+        for component in self.components() if kind not in kinds else ():
+            with suppress(PluginError):
+                kinds |= {option.part.kind for option in component.options.values() if option.part}
+        if kind not in kinds:
+            remedy = "For a new kind of part, first add the component that takes it."
+            raise InputError(f"{unknown('kind', kind, kinds)} {remedy}")
 
     def _admit(self, provider: Provider, components: list[Component]) -> None:
         """All of the components, in place of the provider's earlier ones, or none of them."""

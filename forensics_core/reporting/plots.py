@@ -7,13 +7,10 @@ from typing import Any
 import numpy as np
 
 from forensics_core.arrays import Floats
-from forensics_core.reporting.canvas import (
+from forensics_core.reporting.drawing import (
     BLUE,
-    FAINT,
-    GREY,
     INK,
     ORANGE,
-    ROW,
     WIDTH,
     Canvas,
     label,
@@ -25,19 +22,11 @@ LABELLED = 120
 PIXELS = 500
 
 
-def candidates(scores: Mapping[str, float], spreads: Mapping[str, Sequence[float]]) -> str:
-    """A text's score for each candidate, above the spreads (as even quantiles) of known texts."""
-    canvas = Canvas.rows([*scores, *([""] if spreads else []), *spreads], 18)
-    axes, rows = canvas.axes, len(scores) + 1 + np.arange(len(spreads))
-    axes.plot(list(scores.values()), range(len(scores)), "D", color=INK, ms=6)
-    if spreads:
-        low, first, third, high = np.quantile(list(spreads.values()), [0.05, 0.25, 0.75, 0.95], 1)
-        colours = [BLUE, *[GREY] * (len(spreads) - 1)]
-        axes.hlines(rows, low, high, colours, linewidth=1.2)
-        axes.hlines(rows, first, third, colours, linewidth=8)
-        axes.axhline(len(scores), color=FAINT, linewidth=1)
-        axes.vlines(next(iter(scores.values())), 0, rows[-1] + 0.5, INK, ":", linewidth=0.8)
-    return _finished(canvas, "score (higher is more alike)")
+def bars(values: Mapping[str, float], title: str) -> str:
+    """A named bar for each value, above the axis's `title`."""
+    canvas = Canvas.rows(list(values), 18)
+    canvas.axes.barh(range(len(values)), list(values.values()), 0.6, color=BLUE)
+    return canvas.finished(title)
 
 
 def intervals(figures: Mapping[str, Sequence[float]], baseline: float | None, title: str) -> str:
@@ -53,19 +42,7 @@ def intervals(figures: Mapping[str, Sequence[float]], baseline: float | None, ti
     if baseline is not None:
         canvas.axes.axvline(100 * baseline, **chance)  # type: ignore[arg-type]
     canvas.axes.set_xlim(right=min(canvas.axes.get_xlim()[1], 100.5))
-    return _finished(canvas, title)
-
-
-def shares(features: Sequence[tuple[str, float]], best: str, rival: str) -> str:
-    """Each feature's part in the margin."""
-    sides = [(f"for {label(best, 20)}", BLUE), (f"for {label(rival, 20)}", ORANGE)]
-    legend = [(name, {"marker": "s", "color": colour}) for name, colour in sides]
-    canvas = Canvas.rows([name for name, _ in features], legend=legend)
-    values = np.array([share for _, share in features])
-    colours = np.where(values > 0, BLUE, ORANGE).tolist()
-    canvas.axes.hlines(range(len(values)), 0, values, colors=colours, linewidth=9)
-    canvas.axes.axvline(0, color=INK, linewidth=0.6)
-    return _finished(canvas, "share of the margin")
+    return canvas.finished(title)
 
 
 def confusion(names: Sequence[str], counts: Floats) -> str:
@@ -139,72 +116,3 @@ def _spaced(names: Sequence[str], gap: float) -> tuple[list[Any], list[str]]:
             labels.append(label(name))
         start += length
     return places[1:], labels
-
-
-def strips(texts: Sequence[tuple[str, Mapping[str, str]]]) -> str:
-    """Each token class as a row of dark and light tokens, under each text's name."""
-    names = [name for _, classes in texts for name in ("", *classes)]
-    canvas = Canvas.rows(names, 13)
-    longest = max(len(ones) for _, classes in texts for ones in classes.values())
-    image, row = np.full((len(names) * 4, max(longest, 1)), np.nan), 0
-    for title, classes in texts:
-        canvas.axes.text(0, row, label(title, 36), va="center_baseline", weight="bold")
-        for ones in classes.values():
-            row += 1
-            image[4 * row : 4 * row + 3, : len(ones)] = 0.12 + 0.8 * np.array([*ones], np.float64)
-        row += 1
-    extent = (0, image.shape[1], len(names) - 0.5, -0.5)
-    canvas.axes.imshow(
-        image, "Blues", aspect="auto", interpolation="none", vmin=0, vmax=1, extent=extent
-    )
-    canvas.axes.spines["left"].set_visible(False)
-    canvas.axes.set_xlabel("tokens from the start")
-    return canvas.svg()
-
-
-def tippett(same: Sequence[float], different: Sequence[float], cases: Sequence[float]) -> str:
-    """The share of validation trials with a log10 likelihood ratio at least as high."""
-    styles: list[tuple[str, dict[str, Any]]] = [
-        ("same author", {"color": BLUE, "linestyle": "-"}),
-        ("different authors", {"color": ORANGE, "linestyle": "--"}),
-        ("this case", {"color": INK, "linestyle": ":", "marker": "v"}),
-    ]
-    canvas = Canvas(190, legend=styles if cases else styles[:2])
-    reach = max(np.abs([*same, *different, *cases, 0.5])) * 1.08
-    for ratios, (_, style) in zip((same, different), styles, strict=False):
-        above = 100 * np.linspace(1, 0, len(ratios) + 1)
-        edges = [-reach, *sorted(ratios), reach]
-        canvas.axes.step(edges, [*above, 0], where="post", linewidth=1.8, **style)
-    canvas.axes.axvline(0, color=GREY, linewidth=0.6)
-    if len(cases) < 9:  # More lines would hide the curves.
-        canvas.axes.vlines(cases, 0, 104, INK, ":", linewidth=1.2)
-    canvas.axes.plot(cases, [104] * len(cases), "v", color=INK, clip_on=False)
-    canvas.axes.set(xlim=(-reach, reach), ylim=(-2, 104), ylabel="% of trials at or above")
-    return _finished(canvas, "log10 likelihood ratio")
-
-
-def coverage(texts: Sequence[tuple[str, int, Sequence[tuple[int, int, bool]]]]) -> str:
-    """For each text (name, length, passages), where its copied and boilerplate passages lie."""
-    kinds = [("shared with a source", ORANGE), ("boilerplate", GREY)]
-    legend = [(name, {"marker": "s", "color": colour}) for name, colour in kinds]
-    canvas = Canvas.rows([name for name, _, _ in texts], ROW + 1, legend=legend)
-    canvas.axes.hlines(range(len(texts)), 0, 100, color=FAINT, linewidth=9)
-    for stock, colour, width in ((True, GREY, 4), (False, ORANGE, 9)):
-        found = [
-            (row, 100 * start / length, max(100 * end / length, 100 * start / length + 0.4))
-            for row, (_, length, passages) in enumerate(texts)
-            for start, end, boilerplate in passages
-            if boilerplate == stock
-        ]
-        if found:
-            canvas.axes.hlines(*np.array(found).T, color=colour, linewidth=width)
-    canvas.axes.set(xlim=(0, 100), xlabel="position in the text, %")
-    canvas.axes.spines["left"].set_visible(False)
-    return canvas.svg()
-
-
-def _finished(canvas: Canvas, title: str) -> str:
-    canvas.axes.set(xlabel=title, axisbelow=True)
-    canvas.axes.locator_params(axis="x", nbins=5)
-    canvas.axes.grid(axis="x", color=FAINT, linewidth=0.5)
-    return canvas.svg()

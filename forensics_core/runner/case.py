@@ -1,4 +1,4 @@
-"""One run's material: its task, its methods and the documents that it has read."""
+"""One run's material: its settings, its methods and the documents that it has read."""
 
 import hashlib
 import platform
@@ -21,43 +21,49 @@ from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import Method, MethodResolver
 from forensics_core.registry.registry import DISTRIBUTION
-from forensics_core.runner.taskfile import Sampled, Task
-from forensics_core.runtime import warn
+from forensics_core.runner.taskfile import plain
+from forensics_core.runtime import current, warn
+from forensics_core.settings import SampledSettings, Settings, fields_of
 
 if TYPE_CHECKING:
+    from forensics_core.index.shortlists import Shortlister
     from forensics_core.index.snapshot import Snapshot
-    from forensics_plugins.tasks.attribute.shortlisting import Narrowing
 
-T = TypeVar("T", bound=Task, covariant=True)
+T = TypeVar("T", bound=Settings, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Case(Generic[T]):
     """What a task's `run` is given."""
 
-    task: T
+    settings: T
     pipeline: Pipeline
     read: dict[str, Sequence[Document]] = field(default_factory=dict)
     """The documents that were read, by corpus key, for the provenance."""
 
     @cached_property
     def methods(self) -> list[Method]:
-        task = self.task
-        return MethodResolver(self.pipeline.registry, task.method, task.language).methods(
-            task.methods
-        )
+        settings = self.settings
+        resolver = MethodResolver(self.pipeline.registry, settings.method, settings.language)
+        return resolver.methods(settings.methods)
 
-    def documents(self, key: str, *, labelled: bool = False) -> Sequence[Document]:
-        """The texts under a `[corpus]` key, as read."""
-        source = self.task.corpus[key]
+    @property
+    def reported(self) -> bool:
+        """Whether the run will write a report."""
+        return current().report
+
+    def documents(self, key: str, *, labelled: bool | None = None) -> Sequence[Document]:
+        """The texts under a `[corpus]` key, as read. `labelled` overrides the key's own."""
+        labelled = fields_of(type(self.settings))[key].labelled if labelled is None else labelled
+        source = self.settings.corpus[key]
         loaded = corpus.load(
             self.index(key).documents() if is_index(source) else source,
             self.pipeline.registry,
             key=key,
             labelled=labelled,
-            encoding=self.task.encoding,
-            skip_unreadable=self.task.skip_unreadable,
-            keep_gutenberg=self.task.keep_gutenberg,
+            encoding=self.settings.encoding,
+            skip_unreadable=self.settings.skip_unreadable,
+            keep_gutenberg=self.settings.keep_gutenberg,
         )
         for notice in loaded.warnings:
             warn(notice.kind, notice.message, notice.documents)
@@ -68,39 +74,43 @@ class Case(Generic[T]):
         """The index that a `[corpus]` key names."""
         from forensics_core.index.snapshot import Snapshot
 
-        return Snapshot.take(Path(self.task.corpus[key]).expanduser(), self.pipeline.registry)
+        return Snapshot.take(Path(self.settings.corpus[key]).expanduser(), self.pipeline.registry)
 
-    def narrowing(self, key: str, shortlist: int | Literal["all"] | None) -> "Narrowing | None":
+    def shortlister(self, key: str, wanted: int | Literal["all"] | None) -> "Shortlister | None":
         """Where `key` names an index from which texts are to be shortlisted, the means to do so."""
-        if is_index(self.task.corpus.get(key)):
-            from forensics_plugins.tasks.attribute.shortlisting import Narrowing
+        if is_index(self.settings.corpus.get(key)):
+            from forensics_core.index.shortlists import Shortlister
 
-            return Narrowing.of(self, key, shortlist)
-        if shortlist not in (None, "all"):
+            return Shortlister.of(self.index(key), wanted)
+        if wanted not in (None, "all"):
             raise InputError(f"`shortlist` needs an index as `{key}`. Give one, or leave it out.")
         return None
+
+    def batch(self, documents: Sequence[Document]) -> Batch:
+        """These documents, uncut."""
+        return Batch.of(self.pipeline, documents)
 
     def batches(self, *groups: Sequence[Document]) -> list[Batch]:
         """A batch for each group of documents, all tokenized together and cut as the task asks."""
         batches = self._joined(groups)
-        if isinstance(task := self.task, Sampled):
-            if task.truncate == "shortest":
+        if isinstance(settings := self.settings, SampledSettings):
+            if settings.truncate == "shortest":
                 # Only the first group counts: no answer may depend on another questioned text.
                 lengths = batches[0].lengths
                 size = int(lengths[lengths > 0].min(initial=lengths.max(initial=1)))
                 batches = self._joined([sampling.truncated(batch, size) for batch in batches])
-            elif task.truncate:
-                batches = self._joined([sampling.truncated(b, task.truncate) for b in batches])
-            if task.pieces:
-                batches = self._joined([sampling.pieces(b, task.pieces) for b in batches])
+            elif settings.truncate:
+                batches = self._joined([sampling.truncated(b, settings.truncate) for b in batches])
+            if settings.pieces:
+                batches = self._joined([sampling.pieces(b, settings.pieces) for b in batches])
         return batches
 
-    def provenance(self) -> Callable[[], dict[str, Any]]:
+    def provenance(self, task: str) -> Callable[[], dict[str, Any]]:
         """A function that holds on to the documents, but to none of the work done on them."""
         methods = {method.name: method.plain() for method in self.methods}
         plugins = [vars(provider) for provider in self.pipeline.registry.providers]
         components = {"plugins": plugins, "libraries": self.pipeline.versions()}
-        return partial(_provenance, self.task.plain(), methods, self.read, components)
+        return partial(_provenance, plain(task, self.settings), methods, self.read, components)
 
     def _joined(self, groups: Sequence[Sequence[Document]]) -> list[Batch]:
         whole = Batch.of(self.pipeline, [document for group in groups for document in group])

@@ -3,18 +3,20 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from forensics_core import tasks
 from forensics_core.arrays import Floats
-from forensics_core.errors import InputError, unknown
-from forensics_core.ledger import inside
+from forensics_core.errors import InputError, PluginError, blame, unknown
+from forensics_core.ledger import inside, ledger
+from forensics_core.protocols import Task
+from forensics_core.registry.registry import Registry
+from forensics_core.reporting.blocks import Fold, Story
 from forensics_core.runner import outputs
 from forensics_core.runner.taskfile import IN_MEMORY, with_paths
 from forensics_core.tables import Table
@@ -38,10 +40,16 @@ class Result:
     findings: Findings
     provenance: Callable[[], dict[str, Any]]
     """Put off until it is read, because it hashes texts that were given in memory."""
+    declared: Task | None = None
+    """None where the task's plugin is not installed. The tables are then those that were saved."""
+    saved_tables: Sequence[Table] = ()
+    colour_by: str | None = None
+    """For a report: the manifest column that the reader asked to colour its pictures by."""
 
     @staticmethod
-    def open(folder: str | os.PathLike[str]) -> "Result":
+    def open(folder: str | os.PathLike[str], *, registry: Registry | None = None) -> "Result":
         """Results that were saved earlier."""
+        registry = registry or Registry()
         root = Path(folder)
         outputs.settle(root)
         try:
@@ -51,13 +59,16 @@ class Result:
                 raise ValueError(f"its format {version} is newer than this release: upgrade")
             arrays = {n: np.load(inside(root, n), "r") for n in stored["arrays"]}
             files = {n: inside(root, n).read_bytes().decode() for n in stored["files"]}
+            installed = fields["task"] in (task.name for task in registry.components("task"))
+            tables = [] if installed else list(_saved_tables(root, stored))
             provenance = fields.pop("provenance")
             provenance["task"] = with_paths(provenance["task"], _rebase(os.path.join, root))
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise InputError(
                 f"Cannot open the results in '{root}': {error}. Name a folder that a run wrote."
             ) from None
-        return Result(Findings(fields, arrays, files), lambda: provenance)
+        declared = registry.task(fields["task"]) if installed else None
+        return Result(Findings(fields, arrays, files), lambda: provenance, declared, tables)
 
     @property
     def task(self) -> str:
@@ -88,7 +99,31 @@ class Result:
 
     @cached_property
     def tables(self) -> dict[str, Table]:
-        return {table.name: table for table in tasks.module(self.task).tables(self)}
+        with blame(f"task '{self.task}'"):
+            tables = self.declared.function("tables")(self) if self.declared else self.saved_tables
+            return {table.name: table for table in tables}
+
+    def story(self) -> Story:
+        """The task's part of the report."""
+        if self.declared and self.declared.report:
+            from forensics_core.reporting.drawing import styled
+
+            with blame(f"task '{self.task}'"), styled():
+                return cast(Story, self.declared.function("report")(self))
+        tables = self.tables.values()
+        absent = f"No installed plugin has the task '{self.task}', so only its tables are shown."
+        return Story(
+            (self.declared and self.declared.question) or f"Results of {self.task}",
+            [table for table in tables if table.main],
+            [] if self.declared else [absent],
+            [Fold(table.title, [table]) for table in tables if not table.main],
+        )
+
+    def report_files(self) -> dict[str, str]:
+        """report.html, and each of its pictures as SVG."""
+        from forensics_core.reporting.page import files
+
+        return files(self.story(), self["warnings"], self["provenance"])
 
     def json(self) -> str:
         from pydantic_core import to_json
@@ -98,7 +133,7 @@ class Result:
     def relative_to(self, folder: Path) -> "Result":
         """With the task's paths as seen from a folder, so that they name no one's home."""
         task = with_paths(self["provenance"]["task"], _rebase(_relative, folder))
-        return Result(self.findings, lambda: {**self["provenance"], "task": task})
+        return replace(self, provenance=lambda: {**self["provenance"], "task": task})
 
     def save(self, folder: str | os.PathLike[str], *, report: bool = True) -> None:
         """Write results.json, the tables, the matrices, the resolved task and the report."""
@@ -113,9 +148,7 @@ class Result:
             "results.json": stored.json(),
         }
         if report:
-            from forensics_core.reporting import files
-
-            contents.update(files(stored))
+            contents.update(stored.report_files())
         outputs.write(Path(folder), contents)
 
     def __repr__(self) -> str:
@@ -134,6 +167,38 @@ class Result:
         if name is not None and name not in self["methods"]:
             raise unknown("method", name, self["methods"], "in this result")
         return name or str(next(iter(self["methods"])))
+
+
+def report(
+    folder: str | os.PathLike[str],
+    *,
+    colour_by: str | None = None,
+    registry: Registry | None = None,
+) -> Path:
+    """Draw the report again from the results in a folder. No text is read and nothing is fitted.
+
+    `colour_by` names the manifest column that first colours dendrograms and maps.
+    """
+    result, root = Result.open(folder, registry=registry), Path(folder)
+    try:
+        drawn = replace(result.relative_to(root), colour_by=colour_by).report_files()
+    except (KeyError, TypeError, IndexError, PluginError) as error:
+        if not isinstance(cause := error.__cause__ or error, KeyError | TypeError | IndexError):
+            raise
+        raise InputError(
+            f"The results in '{root}' are damaged ({cause!r}). Run the task again."
+        ) from error
+    outputs.write(root, drawn, keep=True)
+    return root / "report.html"
+
+
+def _saved_tables(root: Path, stored: Mapping[str, Any]) -> Iterator[Table]:
+    """The CSV files that the run wrote."""
+    found = ledger(root) or [path.relative_to(root).as_posix() for path in root.rglob("*.csv")]
+    for name in found:
+        if name.endswith(".csv") and name not in stored["files"] and inside(root, name).is_file():
+            text = inside(root, name).read_bytes().decode("utf-8-sig")
+            yield Table.from_csv(name.removesuffix(".csv"), text)
 
 
 def file_name(name: str) -> str:

@@ -1,103 +1,22 @@
-"""The keys that every task has, and how a task file is read and checked."""
+"""How a task file is read, and how a task's keys are checked and written down."""
 
+import math
 import os
 import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar
-
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from typing import Any, TypeVar
 
 from forensics_core.errors import InputError, unknown
+from forensics_core.registry.components import typed
+from forensics_core.settings import Setting, Settings, fields_of
 
 LARGEST = 1 << 20
 """Bytes in a task file."""
 
-Names = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
-"""A list of names; one name may stand alone."""
-Count = Annotated[int, Field(gt=0, strict=True)]
-
-
-class Task(BaseModel):
-    """Each task's module extends this as `Settings`."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-    needs: ClassVar[tuple[str, ...]] = ()
-    """The `[corpus]` keys that it must have."""
-    accepts: ClassVar[tuple[str, ...]] = ()
-    """Those that it may have besides."""
-
-    task: str
-    methods: Names = Field(default=["auto"], min_length=1)
-    language: str | None = None
-    seed: int = Field(default=0, ge=0)
-    plugins: Names = []
-    disable_plugins: Names = []
-    encoding: str | None = None
-    skip_unreadable: bool = False
-    keep_gutenberg: bool = False
-    corpus: dict[str, Any] = {}
-    method: dict[str, dict[str, Any]] = {}
-
-    @field_validator("language")
-    @classmethod
-    def _code(cls, language: str | None) -> str | None:
-        """`it`, `IT`, `it-CH` and `it_IT` are all Italian."""
-        match = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", (language or "").strip().lower())
-        if language is not None and not match:
-            raise ValueError('Write an ISO 639 code, such as "en" or "it"')
-        return match[1] if match else None
-
-    @field_validator("method")
-    @classmethod
-    def _plain_names(cls, recipes: dict[str, Any]) -> dict[str, Any]:
-        for name in recipes:
-            if not re.fullmatch(r"\w[\w.+ -]{0,79}", name):
-                raise ValueError(
-                    f"'{name}' also names files: use up to 80 letters, digits, '-', '.' and '+'"
-                )
-        return recipes
-
-    @model_validator(mode="after")
-    def _corpus_keys(self) -> Self:
-        for key in sorted(self.corpus.keys() - {*self.needs, *self.accepts}):
-            where = f"under [corpus] for the task '{self.task}'"
-            raise unknown("key", key, (*self.needs, *self.accepts), where)
-        for key in self.needs:
-            if key not in self.corpus:
-                raise InputError(f"The task '{self.task}' needs {key} = \"PATH\" under [corpus].")
-        return self
-
-    def plain(self) -> dict[str, Any]:
-        """As a task file would hold it, with every default filled in."""
-        corpus = {
-            key: os.path.abspath(source) if isinstance(source, str | os.PathLike) else IN_MEMORY
-            for key, source in self.corpus.items()
-        }
-        plugins = [os.path.abspath(path) for path in self.plugins]
-        keys = self.model_dump(mode="json", exclude={"corpus"}, exclude_none=True)
-        keys = with_paths(keys, lambda _, path: os.path.abspath(os.path.expanduser(path)))
-        return {**keys, "plugins": plugins, "corpus": corpus}
-
-
-class Sampled(Task):
-    """The keys of a task that can cut its texts first."""
-
-    pieces: Count | None = None
-    truncate: Count | Literal["shortest"] | None = None
-
 
 IN_MEMORY = "(texts in memory)"
-T = TypeVar("T", bound=Task)
 
 
 def read(path: str | os.PathLike[str]) -> dict[str, Any]:
@@ -165,23 +84,76 @@ def _beside(file: Path, key: str, path: object) -> str:
     return str(file.parent / os.path.expanduser(path.strip().replace("\\", "/")))
 
 
-def checked(settings: type[T], keys: Mapping[str, Any]) -> T:
-    """The keys as a task, or one message about the first that is wrong."""
-    try:
-        return settings.model_validate(keys)
-    except ValidationError as invalid:
-        errors = invalid.errors()
-    first, key = errors[0], str(errors[0]["loc"][0]) if errors[0]["loc"] else ""
-    if isinstance(cause := first.get("ctx", {}).get("error"), InputError):
-        raise cause
-    if first["type"] == "extra_forbidden":
-        if key in (*settings.needs, *settings.accepts):
+S = TypeVar("S", bound=Settings)
+
+
+def checked(settings: type[S], keys: Mapping[str, Any], task: str = "") -> S:
+    """A task file's keys as settings, or one message about the first that is wrong."""
+    fields, given = fields_of(settings), dict(keys)
+    task, corpus = given.pop("task", task), given.pop("corpus", {})
+    corpus_keys = [name for name, field in fields.items() if field.corpus]
+    if not isinstance(corpus, Mapping):
+        raise InputError("`corpus` is a table. Write [corpus], and the texts' paths below it.")
+    for key in given:
+        if key in corpus_keys:
             raise InputError(f"The key '{key}' belongs under [corpus]. Move it below that line.")
-        raise unknown("key", key, settings.model_fields, f"for the task '{keys['task']}'")
-    if key == "method" and first["type"] == "dict_type":
-        raise InputError('Choose with methods = ["NAME"]; define your own under [method.NAME].')
-    causes = dict.fromkeys(
-        error["msg"].removeprefix("Value error, ") for error in errors if error["loc"][:1] == (key,)
-    )
-    given = "" if key in ("corpus", "method") else f" = {keys.get(key)!r}"
-    raise InputError(f"The key {key}{given} is not valid. {', or '.join(causes)}.")
+        if key not in fields:
+            names = {*fields, "corpus"} - {*corpus_keys}
+            raise unknown("key", key, names, f"for the task '{task}'")
+    values = {key: value_of(fields[key], value) for key, value in given.items()}
+    for key in sorted(corpus.keys() - {*corpus_keys}):
+        raise unknown("key", key, corpus_keys, f"under [corpus] for the task '{task}'")
+    values |= corpus
+    for key, field in fields.items():
+        if field.required and values.get(key) is None:
+            wanted = f'{key} = "PATH" under [corpus]' if field.corpus else f"the key `{key}`"
+            raise InputError(f"The task '{task}' needs {wanted}.", key=key)
+    found = settings(**values)
+    found.check()
+    return found
+
+
+def value_of(field: Setting, given: Any) -> Any:
+    """A user's value as the setting's type, within its limits."""
+    if given is None and field.default is None:
+        return None
+    value, types = given, field.types
+    if list in types and str not in types and isinstance(value, str | Mapping):
+        value = [value]  # One name may stand alone.
+    try:
+        if isinstance(value, bool) and bool not in types and {int, float} & {*types}:
+            raise ValueError("Input should be a number")
+        value = typed(field.convert(value) if field.convert else value, field.annotation)
+        if isinstance(value, int | float):
+            _check_range(field, value)
+    except (ValueError, TypeError) as error:
+        shown = "" if dict in types else f" = {given!r}"
+        raise InputError(
+            f"The key {field.name}{shown} is not valid. {error}.", field.name
+        ) from None
+    return value
+
+
+def _check_range(field: Setting, number: float) -> None:
+    if isinstance(number, float) and not math.isfinite(number):
+        raise ValueError("Input should be a finite number")
+    if field.least is not None and number < field.least:
+        raise ValueError(f"Input should be greater than or equal to {field.least}")
+    if field.above is not None and number <= field.above:
+        raise ValueError(f"Input should be greater than {field.above}")
+    if field.most is not None and number > field.most:
+        raise ValueError(f"Input should be less than or equal to {field.most}")
+
+
+def plain(task: str, settings: Settings) -> dict[str, Any]:
+    """As a task file would hold them, with every default filled in."""
+    from pydantic_core import to_jsonable_python
+
+    corpus = {
+        key: os.path.abspath(source) if isinstance(source, str | os.PathLike) else IN_MEMORY
+        for key, source in settings.corpus.items()
+    }
+    own = {k: v for k, v in vars(settings).items() if v is not None and k not in corpus}
+    keys = to_jsonable_python(own, exclude_none=True)
+    keys = with_paths(keys, lambda _, path: os.path.abspath(os.path.expanduser(path)))
+    return {"task": task, **keys, "corpus": corpus}

@@ -21,6 +21,7 @@ from forensics_core.registry.registry import Registry
 from forensics_core.runner import taskfile
 from forensics_core.runner.case import Case, with_words
 from forensics_core.runtime import Runtime, cores, running, warn
+from forensics_core.settings import Settings
 
 OWN_RECIPE = "custom"
 
@@ -112,10 +113,10 @@ class _Fitted:
         self, keys: dict[str, Any], registry: Registry | None, documents: list[Document]
     ) -> None:
         self._origin = keys, registry, documents
-        task, registry = taskfile.checked(taskfile.Task, keys), registry or Registry()
+        settings, registry = taskfile.checked(Settings, keys), registry or Registry()
         for note in (*map(str, registry.failures), *registry.replacements):
             warn("plugin", note)
-        case = Case(task, Pipeline(registry, task.language))
+        case = Case(settings, Pipeline(registry, settings.language))
         if len(case.methods) > 1:
             raise InputError(
                 f"The method has {len(case.methods)} variants, and a classifier is one. Give each "
@@ -127,7 +128,9 @@ class _Fitted:
             raise InputError(f"No text of the class {listing(lost)} holds a word. Remove it.")
         if len(authors) < 2:
             raise InputError("`y` has only one class, and attribution needs two. Add an author.")
-        self.attributor = Attributor(case.methods[0], known, duplicates.groups(known), task.seed)
+        self.attributor = Attributor(
+            case.methods[0], known, duplicates.groups(known), settings.seed
+        )
         self.attributor.score(known[:1])  # It fits on first use, and a fault belongs to `fit`.
 
     def __reduce__(self) -> tuple[Any, ...]:

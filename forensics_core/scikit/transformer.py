@@ -17,6 +17,7 @@ from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import MethodResolver
 from forensics_core.registry.registry import Registry
 from forensics_core.runner import taskfile
+from forensics_core.settings import Settings
 
 
 class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -71,6 +72,6 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         strings = [] if table else list(texts)
         if not strings or not all(isinstance(text, str) for text in strings):
             raise InputError("X must hold one string for each text. Give a list, or one column.")
-        task = taskfile.checked(taskfile.Task, {"task": "features", "language": self.language})
-        pipeline = Pipeline(self.registry or Registry(), task.language)
+        settings = taskfile.checked(Settings, {"task": "features", "language": self.language})
+        pipeline = Pipeline(self.registry or Registry(), settings.language)
         return Batch.of(pipeline, [Document(f"text {n}", text) for n, text in enumerate(strings)])

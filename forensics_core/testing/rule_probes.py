@@ -10,7 +10,8 @@ import numpy as np
 from forensics_core.arrays import Floats
 from forensics_core.documents import Document
 from forensics_core.inference.attributor import Attributor
-from forensics_core.protocols import Comparison, Known, Model, Usual
+from forensics_core.profiles.texts import Texts
+from forensics_core.protocols import ComparedTexts, Comparison, Known, Model, Usual
 from forensics_core.testing.observations import (
     Observation,
     Violation,
@@ -26,14 +27,16 @@ def rule(subject: Subject, trial: Trial) -> Observation:
     worker = subject.registry.build("rule", subject.spec, language=subject.language)
     stack = _distances(trial)
     if subject.component.traits["task"] == "verify":
-        return _verified(worker.score, trial, stack)
-    return _attributed(lambda views: copy(worker).fit(views[0]), trial, stack, 0)
+        texts = subject.batches(trial)[1].texts(punctuation=True) if worker.needs_texts else None
+        return _verified(worker.score, trial, stack, texts)
+    vectors = _vectors(trial.documents) if worker.needs_vectors else None
+    return _attributed(lambda views: copy(worker).fit(views[0]), trial, stack, 0, vectors)
 
 
 def fusion(subject: Subject, trial: Trial) -> Observation:
     worker = subject.registry.build("fusion", subject.spec, language=subject.language)
-    ridge = subject.registry.build("rule", "ridge")
-    return _attributed(lambda v: copy(worker).fit(ridge, v), trial, _distances(trial), slice(None))
+    usual = subject.registry.build("rule", subject.registry.default("rule"))
+    return _attributed(lambda v: copy(worker).fit(usual, v), trial, _distances(trial), slice(None))
 
 
 def method(subject: Subject, trial: Trial) -> Observation:
@@ -47,15 +50,21 @@ def method(subject: Subject, trial: Trial) -> Observation:
 
 
 def _attributed(
-    fit: Callable[[list[Known]], Model], trial: Trial, stack: Floats, views: int | slice
+    fit: Callable[[list[Known]], Model],
+    trial: Trial,
+    stack: Floats,
+    views: int | slice,
+    vectors: Floats | None = None,
 ) -> Observation:
     size = len(trial.known)
     names, labels = np.unique([str(d.author) for d in trial.known], return_inverse=True)
     lengths, every = np.array([len(d.text.split()) for d in trial.known]), np.arange(size)
     among, distances = stack[:, :size, :size].copy(), stack[views, size:, :size].copy()
+    distances, own = (distances, None) if vectors is None else (vectors[size:], vectors[:size])
     # Cross-validation can leave an author without texts: here it is the last.
     known = [
-        Known(labels, every, lengths, len(names) + 1, 0, every, _selector(block)) for block in among
+        Known(labels, every, lengths, len(names) + 1, 0, every, _selector(block), own)
+        for block in among
     ]
     with unchanged("distances or labels", among, distances, labels, lengths, every):
         model = fit(known)
@@ -81,7 +90,9 @@ def _attributed(
     return _by_name(scores[:, :-1], trial)
 
 
-def _verified(score: Callable[[Comparison], float], trial: Trial, stack: Floats) -> Observation:
+def _verified(
+    score: Callable[[Comparison], float], trial: Trial, stack: Floats, texts: Texts | None
+) -> Observation:
     suspect = min(str(document.author) for document in trial.known)
     is_own = np.array([document.author == suspect for document in trial.known])
     own, rest = np.flatnonzero(is_own), np.flatnonzero(~is_own)
@@ -90,8 +101,9 @@ def _verified(score: Callable[[Comparison], float], trial: Trial, stack: Floats)
     scores = []
     for row in range(len(trial.known), len(trial.documents)):
         sides = stack[:, row, own], stack[:, row, rest], stack[:, own][:, :, rest]
-        comparison = Comparison(*sides, usual, usual)
-        with unchanged("distances", comparison):
+        compared = None if texts is None else ComparedTexts(texts, row, own, rest)
+        comparison = Comparison(*sides, usual, usual, compared)
+        with unchanged("distances", sides, usual):
             scores.append(shaped(score(comparison), (), "scores"))
     return _by_name(np.array(scores)[:, None], trial)
 
@@ -109,6 +121,12 @@ def _selector(block: Floats) -> Callable[[np.typing.NDArray[np.integer]], Floats
     """Like the core, it hands out the array itself when all of it is wanted."""
     every = np.arange(len(block))
     return lambda rows: block if np.array_equal(rows, every) else block[np.ix_(rows, rows)]
+
+
+def _vectors(documents: Sequence[Document]) -> Floats:
+    """The shares of some letters and marks, Latin and Cyrillic."""
+    signs = "etaoinsh ,.етаоинсх"
+    return np.array([[d.text.count(s) / max(len(d.text), 1) for s in signs] for d in documents])
 
 
 def _distances(trial: Trial) -> Floats:

@@ -13,7 +13,7 @@ from forensics_core.errors import InputError
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.dictionaries import Dictionaries
 from forensics_core.profiles.texts import Texts, take
-from forensics_core.registry.components import Spec
+from forensics_core.profiles.vectors import Features
 from forensics_core.testing.observations import (
     Observation,
     Violation,
@@ -65,7 +65,7 @@ def normalizer(subject: Subject, trial: Trial) -> Observation:
     worker = subject.worker(known)
     with _texts_unchanged(known.texts()) as given:
         copy(worker).fit(given)
-    texts = known.texts([Spec("lowercase"), subject.spec]).of(everything)
+    texts = known.texts([subject.registry.default("normalizer"), subject.spec]).of(everything)
     if trial.refit:
         copy(worker).fit(known[:2].texts())
     return _tokens(texts)
@@ -95,6 +95,13 @@ def dictionary(subject: Subject, trial: Trial) -> Observation:
     if len(profiles) != len(everything):
         raise Violation("shape", f"It makes {len(profiles)} profiles of {len(everything)} texts.")
     gives = subject.component.traits["gives"]
+    if gives == "features":
+        try:
+            profiles = Features.of(profiles)
+        except TypeError as error:
+            raise Violation("shape", f"It says gives='features', but {error}.") from None
+        if not np.isfinite(profiles.values).all():
+            raise Violation("finite", "A feature is not a finite number.")
     if gives == "dictionaries":
         if not isinstance(profiles, Dictionaries):
             raise Violation("shape", "It gives no `Dictionaries`. Say what it gives: gives='...'.")

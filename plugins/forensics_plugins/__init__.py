@@ -8,7 +8,7 @@ FORENSICS_API = 1
 
 @hookimpl
 def register_normalizers(register: Register) -> None:
-    register("lowercase", "forensics_plugins.text.normalizers:Lowercase")
+    register("lowercase", "forensics_plugins.text.normalizers:Lowercase", default=True)
     register("english-s", "forensics_plugins.text.normalizers:english_s", language="en", stems=True)
     register(
         "italian-vowel",
@@ -25,7 +25,7 @@ def register_normalizers(register: Register) -> None:
 
 @hookimpl
 def register_tokenizers(register: Register) -> None:
-    register("words", "forensics_plugins.text.words:Words")
+    register("words", "forensics_plugins.text.words:Words", default=True)
 
 
 @hookimpl
@@ -34,7 +34,7 @@ def register_dictionaries(register: Register) -> None:
     register("word-ngrams", "forensics_plugins.dictionaries.ngrams:WordNgrams")
     register("phrases", "forensics_plugins.dictionaries.phrases:Phrases")
     register("char-ngrams", "forensics_plugins.dictionaries.ngrams:CharacterNgrams")
-    register("words", "forensics_plugins.dictionaries.whole:WordLists", gives="words")
+    register("words", "forensics_plugins.dictionaries.whole:WordLists", gives="words", default=True)
     register("text", "forensics_plugins.dictionaries.whole:Strings", gives="text")
     register("bytes", "forensics_plugins.dictionaries.whole:Bytes", gives="bytes")
     register("kcm", "forensics_plugins.kcm.builder:Kcm", gives="features", detect_language=True)
@@ -61,11 +61,29 @@ def register_measures(register: Register) -> None:
         dictionary="kcm",
     )
     register("cng", "forensics_plugins.measures.cng:Cng", dictionary="char-ngrams")
-    register("cosine", "forensics_plugins.measures.cosine:Cosine", dictionary="word-ngrams")
-    register("pareto", "forensics_plugins.measures.cosine:Pareto", dictionary="word-ngrams")
-    register("delta", "forensics_plugins.measures.delta:Delta", dictionary="word-ngrams")
     register(
-        "cosine-delta", "forensics_plugins.measures.delta:CosineDelta", dictionary="word-ngrams"
+        "cosine",
+        "forensics_plugins.measures.cosine:Cosine",
+        takes=["features"],
+        dictionary="word-ngrams",
+    )
+    register(
+        "pareto",
+        "forensics_plugins.measures.cosine:Pareto",
+        takes=["features"],
+        dictionary="word-ngrams",
+    )
+    register(
+        "delta",
+        "forensics_plugins.measures.delta:Delta",
+        takes=["features"],
+        dictionary="word-ngrams",
+    )
+    register(
+        "cosine-delta",
+        "forensics_plugins.measures.delta:CosineDelta",
+        takes=["features"],
+        dictionary="word-ngrams",
     )
 
 
@@ -73,8 +91,13 @@ def register_measures(register: Register) -> None:
 def register_rules(register: Register) -> None:
     register("nearest", "forensics_plugins.rules.nearest:Nearest")
     register("svm", "forensics_plugins.rules.svm:Svm")
-    register("ridge", "forensics_plugins.rules.ridge:Ridge")
-    register("cohort", "forensics_plugins.rules.verification:CohortNormalised", task="verify")
+    register("ridge", "forensics_plugins.rules.ridge:Ridge", default=True)
+    register(
+        "cohort",
+        "forensics_plugins.rules.verification:CohortNormalised",
+        default=True,
+        task="verify",
+    )
     register("impostors", "forensics_plugins.rules.verification:Impostors", task="verify")
     register("mean-distance", "forensics_plugins.rules.verification:MeanDistance", task="verify")
 
@@ -97,4 +120,4 @@ def register_parts(register: Register) -> None:
         register(
             "compressor", compressor, f"forensics_plugins.measures.compressors:{compressor.title()}"
         )
-    register("fusion", "weighted", "forensics_plugins.rules.fusion:Weighted")
+    register("fusion", "weighted", "forensics_plugins.rules.fusion:Weighted", default=True)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forensics_core import (
+    WORD_BASE,
     Bools,
     Builder,
     Dictionaries,
@@ -13,10 +14,10 @@ from forensics_core import (
     Texts,
     Tokens,
     among,
+    extended,
+    inline,
+    kernel,
 )
-from forensics_core.compiled import inline, kernel
-
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Lzw(Builder):
@@ -57,8 +58,8 @@ def _entries(tokens: Tokens) -> Entries:
 @inline
 def _extended(phrase: np.uint64, word: np.uint64) -> np.uint64:
     """The key of a phrase with one more word. It is never 0, which marks a free slot."""
-    mixed = ((phrase << np.uint64(23)) | (phrase >> np.uint64(41))) * _ODD + word
-    return mixed if mixed else _ODD
+    mixed = extended(phrase, word, WORD_BASE, 23)
+    return mixed if mixed else WORD_BASE
 
 
 @kernel

@@ -6,22 +6,21 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Builder, Codes, Dictionaries, Ints, Keys, Places, Texts, Tokens, among
+from forensics_core import (
+    Builder,
+    Dictionaries,
+    Ints,
+    Keys,
+    Places,
+    Texts,
+    Tokens,
+    among,
+    ngram_keys,
+)
 
 Length = Annotated[int, Field(ge=1, le=32)]
 BASE = np.uint64(0x110001)
 """Just above the last code point: the keys of up to three characters sort as the characters do."""
-WORD_BASE = np.uint64(0x9E3779B97F4A7C15)
-
-
-def windows(symbols: Keys | Codes, bounds: Ints, n: int, base: np.uint64) -> tuple[Keys, Ints]:
-    """The key of every n symbols in a row within one text, and each text's bounds among them."""
-    keys = symbols.astype(np.uint64)
-    for step in range(1, n):
-        keys *= base
-        keys[:-step] += symbols[step:]
-    sizes = np.maximum(np.diff(bounds) - (n - 1), 0)
-    return keys[_fitting(bounds, n)] if n > 1 else keys, np.append(0, np.cumsum(sizes))
 
 
 def _fitting(bounds: Ints, n: int) -> np.typing.NDArray[np.bool_]:
@@ -53,7 +52,7 @@ class WordNgrams(Builder):
         return tokens.places(found, first, first + self.n - 1)
 
     def _keys(self, tokens: Tokens) -> tuple[Keys, Ints]:
-        return windows(tokens.vocabulary.keys[tokens.ids], tokens.bounds, self.n, WORD_BASE)
+        return ngram_keys(tokens.vocabulary.keys[tokens.ids], tokens.bounds, self.n)
 
 
 @dataclass(frozen=True)
@@ -63,12 +62,12 @@ class CharacterNgrams(Builder):
     n: Length = 3
 
     def build(self, texts: Texts) -> Dictionaries:
-        return Dictionaries.count(texts.tokens, lambda t: windows(*t.characters(), self.n, BASE))
+        return Dictionaries.count(texts.tokens, lambda t: ngram_keys(*t.characters(), self.n, BASE))
 
     def locate(self, texts: Texts, keys: Keys) -> Places:
         tokens = texts.tokens
         codes, bounds = tokens.characters()
-        found, first = _found(windows(codes, bounds, self.n, BASE)[0], bounds, self.n, keys)
+        found, first = _found(ngram_keys(codes, bounds, self.n, BASE)[0], bounds, self.n, keys)
         # Each character belongs to a token, and a space to the token after it.
         lengths = np.diff(tokens.vocabulary.spellings[1])[tokens.ids] - 1
         gaps = tokens.spaced.copy()

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensics_core import Builder, Dictionaries, Ints, Keys, Places, Texts, Tokens
-from forensics_plugins.dictionaries.ngrams import WORD_BASE, Length, WordNgrams, windows
+from forensics_core import Builder, Dictionaries, Ints, Keys, Places, Texts, Tokens, ngram_keys
+from forensics_plugins.dictionaries.ngrams import Length, WordNgrams
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Phrases(Builder):
 
     def _keys(self, tokens: Tokens) -> tuple[Keys, Ints]:
         symbols = tokens.vocabulary.keys[tokens.ids]
-        each = [windows(symbols, tokens.bounds, n, WORD_BASE) for n in range(1, self.n + 1)]
+        each = [ngram_keys(symbols, tokens.bounds, n) for n in range(1, self.n + 1)]
         rows = [(keys, bounds.tolist()) for keys, bounds in each]
         by_text = [
             keys[at[text] : at[text + 1]] for text in range(len(tokens)) for keys, at in rows

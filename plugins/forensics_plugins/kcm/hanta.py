@@ -13,8 +13,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from forensics_core import Floats, Ints
-from forensics_core.compiled import kernel
+from forensics_core import Floats, Ints, kernel
 
 MODELS = {"en": "morphmodel_en.pgz", "de": "morphmodel_ger.pgz", "nl": "morphmodel_dutch.pgz"}
 # How a model's own tags start, for each universal tag. The first match counts.

@@ -12,8 +12,18 @@ from itertools import chain
 
 import numpy as np
 
-from forensics_core import Floats, Ints, KeyTable, Measure, bounds_of, keys_of, spread, tracked
-from forensics_core.compiled import inline, kernel
+from forensics_core import (
+    Floats,
+    Ints,
+    KeyTable,
+    Measure,
+    bounds_of,
+    inline,
+    kernel,
+    keys_of,
+    spread,
+    tracked,
+)
 
 PHRASE = 1 << 30
 """A word's number is below this; a phrase's is this plus the position of its last word in y."""

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Dictionaries, Floats, Keys, KeyTable, Measure, overlap, shares
+from forensics_core import Dictionaries, Features, Floats, Keys, KeyTable, Measure, overlap, shares
+from forensics_plugins.measures.dense import Dense
 from forensics_plugins.measures.frequencies import Frequencies
 
 FEW = 8
@@ -21,7 +22,9 @@ class Cosine(Measure):
     idf: Annotated[float, Field(ge=0)] = 1.0
     symmetric = True
 
-    def fit(self, known: Dictionaries) -> Measure:
+    def fit(self, known: Dictionaries | Features) -> Measure:
+        if isinstance(known, Features):
+            return Dense("cosine")
         # The last weight, which the number -1 reaches, is that of a key that no text holds.
         holders = np.bincount(known.ids, minlength=len(known.table) + 1)
         rarity = (1 + np.log((1 + len(known)) / (1 + np.arange(len(known) + 1)))) ** self.idf
@@ -40,7 +43,9 @@ class Pareto(Measure):
     least: Annotated[int, Field(ge=1)] = 2
     symmetric = True
 
-    def fit(self, known: Dictionaries) -> Measure:
+    def fit(self, known: Dictionaries | Features) -> Measure:
+        if isinstance(known, Features):
+            return Dense.standardised("cosine", known, power=0.5)
         sums, least = Frequencies.of(known), self.least if len(known) >= FEW * self.least else 1
         held = np.flatnonzero(sums.holders >= least)
         spread = np.maximum(sums.totals[held] - sums.roots[held] ** 2 / len(known), 0)

@@ -11,21 +11,24 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Dictionaries, Floats, Ints, Keys, KeyTable, Measure, overlap
+from forensics_core import Dictionaries, Features, Floats, Ints, Keys, KeyTable, Measure, overlap
+from forensics_plugins.measures.dense import Dense
 from forensics_plugins.measures.frequencies import Frequencies
 
-Features = Annotated[int, Field(ge=1)]
+Count = Annotated[int, Field(ge=1)]
 
 
 @dataclass(frozen=True)
 class Delta(Measure):
     """Burrows's Delta: the mean absolute difference of z-scores (`root`: of square roots)."""
 
-    L: Features = 2000
+    L: Count = 2000
     root: bool = False
     symmetric = True
 
-    def fit(self, known: Dictionaries) -> Measure:
+    def fit(self, known: Dictionaries | Features) -> Measure:
+        if isinstance(known, Features):
+            return Dense.standardised("cityblock", known)
         return _Manhattan(_Scores.fit(known, self.L, self.root))
 
 
@@ -33,11 +36,13 @@ class Delta(Measure):
 class CosineDelta(Measure):
     """One less the cosine of the z-scores. `root` takes the frequencies' square roots first."""
 
-    L: Features = 2000
+    L: Count = 2000
     root: bool = False
     symmetric = True
 
-    def fit(self, known: Dictionaries) -> Measure:
+    def fit(self, known: Dictionaries | Features) -> Measure:
+        if isinstance(known, Features):
+            return Dense.standardised("cosine", known)
         return _Angle(_Scores.fit(known, self.L, self.root))
 
 
@@ -87,10 +92,15 @@ class _Scores:
 
 
 @dataclass(frozen=True, eq=False)
-class _Manhattan(Measure):
+class _OnScores(Measure):
     scores: _Scores
     symmetric = True
 
+    def vectors(self, profiles: Dictionaries) -> tuple[Keys, Floats]:
+        return self.scores.table.keys, self.scores.dense(self.scores.scaled(profiles))
+
+
+class _Manhattan(_OnScores):
     def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
         x = self.scores.scaled(rows)
         y = x if rows is columns else self.scores.scaled(columns)
@@ -102,16 +112,12 @@ class _Manhattan(Measure):
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats
     ) -> tuple[Keys, Floats]:
-        x, y = (self.scores.dense(self.scores.scaled(side)) for side in (rows, columns))
+        x, y = (self.vectors(side)[1] for side in (rows, columns))
         gaps = np.sum([weights @ np.abs(y - row) for row in x], axis=0)
         return self.scores.table.keys, -gaps / max(x.shape[1], 1)
 
 
-@dataclass(frozen=True, eq=False)
-class _Angle(Measure):
-    scores: _Scores
-    symmetric = True
-
+class _Angle(_OnScores):
     def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
         x = self._unit(rows)
         y = x if rows is columns else self._unit(columns)
@@ -124,7 +130,7 @@ class _Angle(Measure):
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats
     ) -> tuple[Keys, Floats]:
-        x, y = (self.scores.dense(self.scores.scaled(side)) for side in (rows, columns))
+        x, y = (self.vectors(side)[1] for side in (rows, columns))
         x_lengths, y_lengths = (np.maximum(np.linalg.norm(z, axis=1), 1e-12) for z in (x, y))
         return self.scores.table.keys, ((1 / x_lengths) @ x) * ((weights / y_lengths) @ y)
 

@@ -43,6 +43,9 @@ class _Standardised(Measure):
     """Infinite for a feature that does not vary, which so counts for nothing."""
     symmetric = True
 
+    def vectors(self, profiles: Features) -> tuple[tuple[str, ...], Floats]:
+        return self.names, self._scaled(profiles)
+
     def block(self, rows: Features, columns: Features) -> Floats:
         from scipy.spatial.distance import cdist
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensics_core import Dictionaries, Floats, Ints
-from forensics_core.compiled import kernel
+from forensics_core import Dictionaries, Floats, Ints, kernel
 
 
 @dataclass(frozen=True, eq=False)

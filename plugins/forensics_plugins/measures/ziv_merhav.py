@@ -14,8 +14,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Floats, Ints, Measure, bounds_of, spread, tracked
-from forensics_core.compiled import inline, kernel
+from forensics_core import Floats, Ints, Measure, bounds_of, inline, kernel, spread, tracked
 
 PIECES = 16
 """A long text's sample is this many evenly spaced pieces."""

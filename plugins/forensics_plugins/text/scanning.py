@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from forensics_core import Codes, Ints
-from forensics_core.compiled import kernel
+from forensics_core import Codes, Ints, kernel
 from forensics_plugins.text.words import EXTEND, MARK, SPACE, UNSEEN
 
 

@@ -12,13 +12,18 @@ from functools import partial
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Keys
-from forensics_core.distance.views import FittedView
-from forensics_core.errors import blame
-from forensics_core.inference.classifier import Classifier
-from forensics_core.profiles.batch import Batch
-from forensics_core.profiles.cache import Cache
-from forensics_core.profiles.keys import KeyTable, among, keys_of
+from forensics_core import (
+    Batch,
+    Cache,
+    Classifier,
+    FittedView,
+    Floats,
+    Keys,
+    KeyTable,
+    among,
+    blame,
+    keys_of,
+)
 
 TYPICAL = 12
 """Known texts of each candidate, evenly spread, that stand for the average."""

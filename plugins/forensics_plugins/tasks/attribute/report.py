@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from forensics_core.inference.answers import Answer
-from forensics_core.names import count
-from forensics_core.reporting import plots
-from forensics_core.reporting.blocks import (
+from forensics_core import (
+    Answer,
     Block,
     Concordance,
     Figure,
@@ -15,13 +13,16 @@ from forensics_core.reporting.blocks import (
     Heading,
     Marked,
     Points,
+    Result,
     Story,
+    Table,
+    count,
     either,
+    file_name,
     marked,
 )
-from forensics_core.runner.results import Result, file_name
-from forensics_core.tables import Table
-from forensics_plugins.tasks.attribute.evidence import spelled
+from forensics_plugins.tasks.attribute import figures
+from forensics_plugins.tasks.attribute.tables import spelled
 
 DRAWN = 12
 """Texts, besides those with evidence, whose scores are drawn."""
@@ -34,7 +35,7 @@ LIMITS = (
 )
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     methods = result["methods"]
     first, found = next(iter(methods.items()))
     task = result["provenance"]["task"]
@@ -135,7 +136,7 @@ def _scores(name: str, answer: Answer, found: dict[str, Any]) -> Figure:
             f" Below them, what known texts of about {band['words']:,} words scored when left out: "
             "the middle half, and the middle 90%."
         )
-    return Figure(f"scores-{name}", caption, plots.candidates(scores, spreads))
+    return Figure(f"scores-{name}", caption, figures.candidates(scores, spreads))
 
 
 def _features(name: str, entry: dict[str, Any]) -> Iterator[Block]:
@@ -152,7 +153,7 @@ def _features(name: str, entry: dict[str, Any]) -> Iterator[Block]:
         "up the rest."
         + " Brackets hold parts of words, or patterns in which x is any rarer word."
         * bracketed,
-        plots.shares([(spelled(f), f["share"]) for f in ranked], best, rival),
+        figures.shares([(spelled(f), f["share"]) for f in ranked], best, rival),
     )
     columns = ("feature", "share", "this text", best, rival)
     note = (
@@ -191,7 +192,7 @@ def _features(name: str, entry: dict[str, Any]) -> Iterator[Block]:
         caption = (
             "Where each class of token falls (dark) in the text, and in one by each candidate."
         )
-        yield Figure(f"strips-{name}", caption, plots.strips(texts))
+        yield Figure(f"strips-{name}", caption, figures.strips(texts))
 
 
 def _source(side: str, line: dict[str, Any]) -> str:

@@ -13,12 +13,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from forensics_core.arrays import Floats
-from forensics_core.distance.views import FittedView, matrix
-from forensics_core.documents import Document
-from forensics_core.profiles import sampling
-from forensics_core.profiles.batch import Batch
-from forensics_core.registry.recipes import Method
+from forensics_core import Batch, Document, FittedView, Floats, Method, distance_matrix, sampling
 from forensics_plugins.tasks.cluster.trees import Tree
 
 BLOCK, FEWEST_BLOCKS, MOST_BLOCKS = 100, 8, 64
@@ -45,7 +40,7 @@ def resampled(
     random, blocks = np.random.default_rng(seed), [_blocks(batch, i) for i in range(len(batch))]
     for deal in range(deals):
         halves = [half for own in blocks for half in _halves(own, random)]
-        distances = matrix(method, batch.fresh(halves), symmetric=True)
+        distances = distance_matrix(method, batch.fresh(halves), symmetric=True)
         for _ in range(deal, replicates, deals):
             chosen = 2 * np.arange(len(batch)) + random.integers(2, size=len(batch))
             yield distances[np.ix_(chosen, chosen)]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from rich.cells import cell_len
 
-from forensics_core.reporting.canvas import CELL, FONT, GREY, INK, WIDTH, Canvas, label, look, room
+from forensics_core import Canvas, drawing
 
 NAMED = 600
 """Leaves that a dendrogram names."""
@@ -20,9 +20,14 @@ _ROW = 12.5
 def _looks(values: Sequence[str]) -> tuple[list[str], dict[str, dict[str, Any]]]:
     """Each value's category, and each category's marker."""
     common = sorted(value for value, _ in Counter(sorted(values)).most_common(KINDS))
-    looks = {v: dict(zip(("color", "marker"), look(n), strict=True)) for n, v in enumerate(common)}
+    looks = {
+        v: dict(zip(("color", "marker"), drawing.look(n), strict=True))
+        for n, v in enumerate(common)
+    }
     kinds = [value if value in looks else OTHER for value in values]
-    return kinds, looks | ({OTHER: {"color": GREY, "marker": "."}} if OTHER in kinds else {})
+    return kinds, looks | (
+        {OTHER: {"color": drawing.GREY, "marker": "."}} if OTHER in kinds else {}
+    )
 
 
 def _scatter(canvas: Canvas, points: Any, kinds: list[str], looks: Mapping[str, Any]) -> None:
@@ -46,19 +51,21 @@ def dendrogram(tree: Mapping[str, Any], names: Sequence[str], values: Sequence[s
             low[parent], high[parent] = min(low[parent], y[node]), max(high[parent], y[node])
     for node in reversed(range(len(parents) - 1)):
         x[node] = x[parents[node]] + max(tree["lengths"][node], 0)
-    labels = [label(name, 30) for name in names] if count <= NAMED else []
+    labels = [drawing.label(name, 30) for name in names] if count <= NAMED else []
     kinds, looks = _looks(values)
     height = _ROW * count if labels else 900
-    canvas = Canvas(height, left=10, right=room(labels) + 6, bottom=10, legend=list(looks.items()))
+    canvas = Canvas(
+        height, left=10, right=drawing.room(labels) + 6, bottom=10, legend=list(looks.items())
+    )
     axes, reach = canvas.axes, float(x.max()) or 1.0
     branches = np.arange(len(parents) - 1)
-    axes.hlines(y[branches], x[parents[:-1]], x[branches], INK, linewidth=0.7)
-    axes.vlines(x[count:], low[count:], high[count:], INK, linewidth=0.7)
-    axes.hlines(y[:count], x[:count], reach, GREY, ":", linewidth=0.4)
+    axes.hlines(y[branches], x[parents[:-1]], x[branches], drawing.INK, linewidth=0.7)
+    axes.vlines(x[count:], low[count:], high[count:], drawing.INK, linewidth=0.7)
+    axes.hlines(y[:count], x[:count], reach, drawing.GREY, ":", linewidth=0.4)
     _scatter(canvas, np.column_stack([np.full(count, reach), y[:count]]), kinds, looks)
     if labels:
         canvas.name_rows(y[:count], labels, "right")
-    points = (WIDTH - 16 - room(labels)) / reach
+    points = (drawing.WIDTH - 16 - drawing.room(labels)) / reach
     for node in branches[count:] if support and labels else ():
         if support[node] >= 0.5 and (x[node] - x[parents[node]]) * points > 15:
             text = f"{100 * support[node]:.0f}"
@@ -71,7 +78,7 @@ def dendrogram(tree: Mapping[str, Any], names: Sequence[str], values: Sequence[s
 def plane(points: Sequence[Sequence[float]], names: Sequence[str], values: Sequence[str]) -> str:
     """Texts as points, at one scale both ways; named wherever a name has room."""
     kinds, looks = _looks(values)
-    width, height = WIDTH - 20, 300.0
+    width, height = drawing.WIDTH - 20, 300.0
     canvas = Canvas(height, left=10, right=10, bottom=10, legend=list(looks.items()))
     spots = np.array(points)
     spots -= (spots.min(axis=0) + spots.max(axis=0)) / 2
@@ -80,14 +87,16 @@ def plane(points: Sequence[Sequence[float]], names: Sequence[str], values: Seque
     _scatter(canvas, spots, kinds, looks)
     taken = [(x - 3, x + 3, y) for x, y in spots]
     for name, (x, y) in zip(names, spots, strict=True) if len(names) <= 40 else ():
-        text = label(name, 22)
-        span = cell_len(text) * CELL * 0.85
+        text = drawing.label(name, 22)
+        span = cell_len(text) * drawing.CELL * 0.85
         for left, right, align in ((x + 6, x + 6 + span, "left"), (x - 6 - span, x - 6, "right")):
-            clear = all(b < left or a > right or abs(y - at) > FONT for a, b, at in taken)
+            clear = all(b < left or a > right or abs(y - at) > drawing.FONT for a, b, at in taken)
             if clear and left > 2 and right < width - 2:
                 taken.append((left, right, y))
                 anchor = left if align == "left" else right
-                canvas.axes.text(anchor, y, text, ha=align, va="center_baseline", size=0.85 * FONT)
+                canvas.axes.text(
+                    anchor, y, text, ha=align, va="center_baseline", size=0.85 * drawing.FONT
+                )
                 break
     canvas.axes.set(xlim=(0, width), ylim=(0, height), xticks=[], yticks=[])
     canvas.axes.spines[:].set(visible=True, color="#d9dde3")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.compiled import kernel
+from forensics_core import Floats, Ints, kernel
 
 
 def joined(distances: Floats) -> tuple[Ints, Floats]:

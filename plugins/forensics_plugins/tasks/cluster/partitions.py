@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.distance.views import moments
+from forensics_core import Floats, Ints, moments
 from forensics_plugins.tasks.cluster.trees import Tree
 
 MOST = 200

@@ -3,11 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from forensics_core.errors import unknown
-from forensics_core.names import count
-from forensics_core.reporting.blocks import Block, Figure, Fold, Story, either
-from forensics_core.runner.results import Result, file_name
-from forensics_core.tables import Table
+from forensics_core import (
+    Block,
+    Figure,
+    Fold,
+    Result,
+    Story,
+    Table,
+    count,
+    either,
+    file_name,
+    unknown,
+)
 from forensics_plugins.tasks.cluster import figures as trees
 from forensics_plugins.tasks.distances.report import heat_map, labels
 
@@ -16,10 +23,10 @@ LEAVES = 2500
 TREES = {"ward": "Ward's", "average": "The average-linkage", "nj": "The neighbour-joining"}
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     methods, names = result["methods"], result["documents"]
     first, found = next(iter(methods.items()))
-    columns = labels(result, names)
+    columns, colour_by = labels(result, names), result.colour_by
     if colour_by and colour_by not in (*columns, "cluster"):
         raise unknown("column", colour_by, (*columns, "cluster"), "to colour by")
     how = "The number was estimated" if found["estimated"] else "The number was given"

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from forensics_core.arrays import Floats
-from forensics_core.distance.views import moments
-from forensics_core.runtime import spread
+from forensics_core import Floats, moments, spread
 
 FEW = 8
 """Among this many texts, ranks and the distances themselves count equally."""

@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.tables import printable
+from forensics_core import Floats, Ints, printable
 
 Kind = Literal["ward", "average", "nj"]
 

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 
-from forensics_core.names import count
-from forensics_core.profiles.sampling import whole_name
-from forensics_core.reporting import plots
-from forensics_core.reporting.blocks import Block, Figure, Fold, Story, either
-from forensics_core.runner.results import Result, file_name
+from forensics_core import (
+    Block,
+    Figure,
+    Fold,
+    Result,
+    Story,
+    count,
+    either,
+    file_name,
+    plots,
+    whole_name,
+)
 
 LIMITS = (
     "A distance means something only beside other distances of the same method and corpus.",
@@ -15,7 +22,7 @@ LIMITS = (
 )
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     names, methods, nearest = result["documents"], list(result["methods"]), result.tables["nearest"]
     finding = f"{count(len(names), 'text')} were measured against each other."
     if rows := [row for row in nearest.records() if row["method"] == methods[0]]:

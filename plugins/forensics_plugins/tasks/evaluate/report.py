@@ -4,19 +4,26 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.names import count
-from forensics_core.reporting import plots
-from forensics_core.reporting.blocks import Block, Figure, Fold, Story, either
-from forensics_core.runner.results import Result, file_name
-from forensics_core.tables import Table
-from forensics_plugins.tasks.evaluate.analysis import NOBODY
+from forensics_core import (
+    Block,
+    Figure,
+    Fold,
+    Result,
+    Story,
+    Table,
+    count,
+    either,
+    file_name,
+    plots,
+)
+from forensics_plugins.tasks.evaluate.tables import NOBODY
 
 SIGNIFICANT = 0.05
 DRAWN = 12
 """Methods whose confusions are drawn, from the most accurate down."""
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     methods, baseline = result["methods"], result["baseline"]["accuracy"]
     best = methods[result["best"]]
     low, high = best["interval"]

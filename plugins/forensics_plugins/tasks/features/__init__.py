@@ -1,0 +1,18 @@
+"""What are these texts' features?"""
+
+from forensics_core import CorpusValue, SampledSettings, Task, corpus_key
+from forensics_core import InputError as InputError
+from forensics_core import setting as setting
+
+
+class Settings(SampledSettings):
+    """Export each text's features as CSV and ARFF."""
+
+    known: CorpusValue = corpus_key("The texts that features are fitted on.")
+    questioned: CorpusValue | None = corpus_key("More texts, not fitted on.", default=None)
+    methods: list[str] = ["kcm"]  # noqa: RUF012 (each run gets a copy)
+
+
+TASK = Task(
+    Settings, ".analysis:run", ".tables:tables", ".report:story", "What are these texts' features?"
+)

@@ -1,35 +1,15 @@
 """Each text's features, as CSV and ARFF, for other programs to learn from."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Unpack
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from pydantic import Field
-
-from forensics_core.corpus import Source
-from forensics_core.profiles.extraction import Extractor, feature_view
-from forensics_core.runner.case import Case, with_words
-from forensics_core.runner.results import Findings, Result, file_name
-from forensics_core.runner.running import SampledOptions, call
-from forensics_core.runner.taskfile import Names, Sampled
-from forensics_core.tables import Table, printable
-
-
-class Settings(Sampled):
-    needs = ("known",)
-    accepts = ("questioned",)
-    methods: Names = Field(default=["kcm"], min_length=1)
-
-
-def features(
-    known: Source, questioned: Source | None = None, **options: Unpack[SampledOptions]
-) -> Result:
-    """The features of each text, fitted on the known ones; see the table `features/METHOD`."""
-    return call("features", {"known": known, "questioned": questioned}, options)
+from forensics_core import Case, Extractor, Findings, feature_view, file_name, printable, with_words
+from forensics_plugins.tasks.features import Settings
 
 
 def run(case: Case[Settings]) -> Findings:
     views = {method.name: feature_view(method, case.pipeline.registry) for method in case.methods}
-    keys = [key for key in ("known", "questioned") if key in case.task.corpus]
+    keys = [key for key in ("known", "questioned") if key in case.settings.corpus]
     batches = list(map(with_words, case.batches(*map(case.documents, keys)), keys))
     documents = [
         {"document": document.name, "corpus": key, "author": document.author}
@@ -44,19 +24,6 @@ def run(case: Case[Settings]) -> Findings:
         methods[name] = {"features": names, "values": values}
         files[f"features/{file_name(name)}.arff"] = _arff(name, documents, names, values)
     return Findings({"documents": documents, "methods": methods}, files=files)
-
-
-def tables(result: Result) -> Iterator[Table]:
-    documents, summary = result["documents"], []
-    for name, found in result["methods"].items():
-        stem, columns = f"features/{file_name(name)}", ("document", "corpus", "author")
-        rows = [
-            (*(document[column] for column in columns), *values)
-            for document, values in zip(documents, found["values"], strict=True)
-        ]
-        yield Table(stem, f"Features by {name}", (*columns, *found["features"]), rows, main=False)
-        summary.append((name, len(rows), len(found["features"]), f"{stem}.csv", f"{stem}.arff"))
-    yield Table("exports", "Features", ("method", "texts", "features", "CSV", "ARFF"), summary)
 
 
 def _arff(

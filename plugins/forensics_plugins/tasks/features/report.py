@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from forensics_core.names import count
-from forensics_core.reporting.blocks import Block, Story, either
-from forensics_core.runner.results import Result
-from forensics_core.tables import Table
+from forensics_core import Block, Result, Story, Table, count, either
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     summaries: dict[str, list[Block]] = {}
     for name, found in result["methods"].items():
         values = np.array(found["values"])

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.compiled import inline, kernel
-from forensics_core.profiles.tokens import Tokens
+from forensics_core import Floats, Ints, Tokens, inline, kernel
 from forensics_plugins.tasks.reuse.seeds import RAREST, Limits
 
 LEAST_SCORE = 10.0

@@ -2,63 +2,28 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any, Literal, Unpack
+from collections.abc import Sequence
+from typing import Any
 
-from pydantic import Field
-
-from forensics_core.corpus import Source
-from forensics_core.documents import Document
-from forensics_core.errors import InputError
-from forensics_core.names import count, listing
-from forensics_core.runner.case import Case
-from forensics_core.runner.results import Findings, Result
-from forensics_core.runner.running import Options, call
-from forensics_core.runner.taskfile import Count, Task
-from forensics_core.runtime import warn
-from forensics_core.tables import Table
-from forensics_plugins.tasks.reuse.pairs import Pairs, read_pairs
+from forensics_core import Case, Document, Findings, InputError, count, listing, warn
+from forensics_plugins.tasks.reuse import Settings
+from forensics_plugins.tasks.reuse.pairs import read_pairs
 from forensics_plugins.tasks.reuse.passages import Pair, Passage, Search, Share, Shared
 from forensics_plugins.tasks.reuse.seeds import MOST_PLACES
 
 STORED_TEXT = 20_000
 """Characters of a passage that are stored with it."""
 STORED_BOILERPLATE = 300
-_SHOWN_TEXT = 40  # Characters of a passage in a table.
-
-
-class Settings(Task):
-    needs = ("questioned",)
-    accepts = ("sources", "pairs")
-
-    min_words: Annotated[int, Field(ge=5, le=1_000_000, strict=True)] = 15
-    # A search is sure to reach only so many holders of one passage, the text itself among them.
-    boilerplate_sources: Annotated[int, Field(ge=0, lt=MOST_PLACES, strict=True)] = 5
-    shortlist: Count | Literal["all"] | None = None
-
-
-def reuse(
-    questioned: Source,
-    sources: Source | None = None,
-    *,
-    pairs: Pairs | None = None,
-    min_words: int | None = None,
-    boilerplate_sources: int | None = None,
-    shortlist: int | Literal["all"] | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Find copied and reworded passages; see `result["passages"]` and `result["documents"]`."""
-    corpus = {"questioned": questioned, "sources": sources, "pairs": pairs}
-    keys = {"min_words": min_words, "boilerplate_sources": boilerplate_sources}
-    return call("reuse", corpus, options, shortlist=shortlist, **keys)
 
 
 def run(case: Case[Settings]) -> Findings:
-    shortlist = "all" if "pairs" in case.task.corpus else case.task.shortlist
-    if narrowing := case.narrowing("sources", shortlist):
-        return narrowing.reuse(compare)
-    questioned = case.documents("questioned")
-    sources = case.documents("sources") if "sources" in case.task.corpus else None
+    shortlist = "all" if "pairs" in case.settings.corpus else case.settings.shortlist
+    shortlister, questioned = case.shortlister("sources", shortlist), case.documents("questioned")
+    if shortlister:
+        case.read["sources"] = shortlister.sources(questioned)
+        findings = compare(case, questioned, case.read["sources"])
+        return Findings({**findings.fields, "index": shortlister.account})
+    sources = case.documents("sources") if "sources" in case.settings.corpus else None
     return compare(case, questioned, sources)
 
 
@@ -66,14 +31,18 @@ def compare(
     case: Case[Settings], questioned: Sequence[Document], sources: Sequence[Document] | None
 ) -> Findings:
     """The task's findings for texts that are already read."""
-    task, method, others = case.task, case.methods[0], questioned if sources is None else sources
+    settings, method, others = (
+        case.settings,
+        case.methods[0],
+        questioned if sources is None else sources,
+    )
     if len(case.methods) > 1:
         warn("methods", f"The task 'reuse' takes one method, and used '{method.name}'.")
-    itself = _same_files(task, questioned, sources)
+    itself = _same_files(settings, questioned, sources)
     pairs = None
-    if "pairs" in task.corpus:
+    if "pairs" in settings.corpus:
         names = ([document.name for document in some] for some in (questioned, others))
-        listed, file = read_pairs(task.corpus["pairs"], *names)
+        listed, file = read_pairs(settings.corpus["pairs"], *names)
         pairs, case.read["pairs"] = [pair for pair in listed if pair not in itself], [file]
     searched = _sources_searched(len(questioned), len(others), pairs, itself)
     if not any(searched):
@@ -81,18 +50,20 @@ def compare(
             f"There is nothing to compare '{questioned[0].name}' with but itself. "
             "Give other texts as `sources`, or several as `questioned`."
         )
-    search = Search(case.pipeline, method.views[0], task.min_words, task.boilerplate_sources)
+    search = Search(
+        case.pipeline, method.views[0], settings.min_words, settings.boilerplate_sources
+    )
     shared = search.run(questioned, sources, pairs=pairs, excluded=itself)
     used = range(len(others)) if pairs is None else {source for _, source in pairs}
-    _warn(shared, searched, [] if sources is None else sources, task.min_words)
+    _warn(shared, searched, [] if sources is None else sources, settings.min_words)
     account = {
         "scope": "pairs" if pairs else "each-other" if sources is None else "sources",
         "questioned": sum(map(bool, searched)),
         "sources": len(used),
         "source_words": sum(shared.source_words[source] for source in used),
         "pairs": sum(searched),
-        "min_words": task.min_words,
-        "boilerplate_sources": task.boilerplate_sources,
+        "min_words": settings.min_words,
+        "boilerplate_sources": settings.boilerplate_sources,
         "tokenizer": search.view.tokenizer.name,
         "normalizers": [spec.name for spec in search.normalizers],
     }
@@ -105,34 +76,13 @@ def compare(
     )
 
 
-def tables(result: Result) -> Iterator[Table]:
-    passages = sorted(result["passages"], key=lambda p: (p["boilerplate"], -p["matched_words"]))
-    documents = sorted(result["documents"], key=lambda d: -(d["copied_share"] or 0))
-    columns: Sequence[str] = (
-        *("document", "start", "end", "source", "source_start", "source_end"),
-        *("words", "matched_words", "verbatim", "boilerplate"),
-    )
-    rows = [(*(p[c] for c in columns), _opening(p["text"])) for p in passages]
-    title = "Shared passages, longest first"
-    stock = ["boilerplate"] * any(p["boilerplate"] for p in passages)
-    brief = ("document", "source", "words", "verbatim", *stock, "begins")
-    yield Table("passages", title, (*columns, "begins"), rows, main=bool(rows), brief=brief)
-    columns = ("document", "words", "copied_share", "boilerplate_share", "main_source")
-    rows = [tuple(document[column] for column in columns) for document in documents]
-    yield Table("documents", "Copied shares", columns, rows, note=result["search"]["summary"])
-
-
-def _opening(text: str) -> str:
-    return " ".join(text[: 4 * _SHOWN_TEXT].split())[:_SHOWN_TEXT]
-
-
 def _same_files(
-    task: Settings, questioned: Sequence[Document], sources: Sequence[Document] | None
+    settings: Settings, questioned: Sequence[Document], sources: Sequence[Document] | None
 ) -> set[Pair]:
     """The pairs of a file with itself, as when `questioned` lies within `sources`."""
     if sources is None:
         return {(text, text) for text in range(len(questioned))}
-    roots = task.corpus["questioned"], task.corpus.get("sources")
+    roots = settings.corpus["questioned"], settings.corpus.get("sources")
     if not all(isinstance(root, str | os.PathLike) for root in roots):
         return set()
     places = {path: at for at, path in enumerate(_paths(roots[1], sources))}

@@ -6,9 +6,7 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from forensics_core.arrays import Floats
-from forensics_core.profiles.tokens import Tokens
-from forensics_core.runtime import spread, tracked
+from forensics_core import Floats, Tokens, spread, tracked
 from forensics_plugins.tasks.reuse.alignment import LEAST_SCORE, Piece, grow, rarities
 from forensics_plugins.tasks.reuse.seeds import SeedIndex, needed_score
 

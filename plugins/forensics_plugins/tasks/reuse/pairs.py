@@ -6,11 +6,8 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from forensics_core import Document, FileIndex, InputError, decode, fold
 from forensics_core.corpus import files
-from forensics_core.corpus.decoding import decode
-from forensics_core.documents import Document
-from forensics_core.errors import InputError
-from forensics_core.names import FileIndex, fold
 
 Pairs = str | os.PathLike[str] | Sequence[tuple[str, str]]
 _HEADER = re.compile(r"\W*(question|document|susp|file)[^\d.]*(source|src)[^\d.]*|sep=.")

@@ -9,13 +9,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from forensics_core.arrays import Bools, Ints
-from forensics_core.documents import Document
-from forensics_core.profiles.batch import Batch
-from forensics_core.profiles.pipeline import Pipeline
-from forensics_core.profiles.tokens import Tokens
-from forensics_core.registry.components import Spec
-from forensics_core.registry.recipes import View
+from forensics_core import Batch, Bools, Document, Ints, Pipeline, Spec, Tokens, View
 from forensics_plugins.tasks.reuse.alignment import Piece
 from forensics_plugins.tasks.reuse.matches import search_all, search_pairs
 

@@ -4,18 +4,26 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from forensics_core.names import count
-from forensics_core.profiles.spelling import canonical
-from forensics_core.reporting import plots
-from forensics_core.reporting.blocks import Block, Figure, Fold, Run, SideBySide, Story, marked
-from forensics_core.runner.results import Result
+from forensics_core import (
+    Block,
+    Figure,
+    Fold,
+    Result,
+    Run,
+    SideBySide,
+    Story,
+    canonical,
+    count,
+    marked,
+)
+from forensics_plugins.tasks.reuse import figures
 
 DRAWN, PASSAGES = 25, 100
 """Texts in the picture, and passages shown side by side."""
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     copied = [d for d in result["documents"] if d["copied_words"]]
     copied.sort(key=lambda document: -document["copied_share"])
     finding: list[Block] = ["No questioned text shares a passage of its own with a source."]
@@ -59,7 +67,7 @@ def _coverage(result: Result, names: list[str]) -> Figure:
     for p in result["passages"]:
         offset = offsets[p["document"]]
         spans[p["document"]].append((p["start"] - offset, p["end"] - offset, p["boilerplate"]))
-    picture = plots.coverage([(name, lengths[name], spans[name]) for name in names])
+    picture = figures.coverage([(name, lengths[name], spans[name]) for name in names])
     return Figure("passages", "Where the passages lie, from the most copied text down.", picture)
 
 

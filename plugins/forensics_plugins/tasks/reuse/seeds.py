@@ -9,9 +9,17 @@ from math import log
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints, Keys, bounds_of
-from forensics_core.compiled import inline, kernel
-from forensics_core.profiles.tokens import Tokens
+from forensics_core import (
+    WORD_BASE,
+    Floats,
+    Ints,
+    Keys,
+    Tokens,
+    bounds_of,
+    extended,
+    inline,
+    kernel,
+)
 
 SHORT = 3
 """Words in a seed."""
@@ -35,7 +43,6 @@ _DIAGONALS = 1024
 _POSITION = np.uint64(0xFFFFFFFF)
 _HASH = ~_POSITION
 _TOO_FREQUENT = _POSITION
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 Limits = tuple[int, int, int, int]
 """Where the questioned text starts and stops in the token stream, then the source."""
@@ -96,7 +103,7 @@ def needed_score(size: int, source_size: int) -> float:
 def _hash(ids: Ints, keys: Keys, start: int, stop: int) -> np.uint64:
     value = np.uint64(0)
     for at in range(start, stop):
-        value = (value ^ keys[np.uint32(ids[np.uint64(at)])]) * _MIX
+        value = extended(value, keys[np.uint32(ids[np.uint64(at)])], WORD_BASE, 0)
     return value & _HASH
 
 

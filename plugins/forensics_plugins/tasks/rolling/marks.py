@@ -1,41 +1,22 @@
 """Passages that the user marks as copied, and how like them the rest of the text is."""
 
-import re
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, model_validator
 
-from forensics_core.arrays import Bools, Floats
-from forensics_core.errors import InputError, unknown
+from forensics_core import Bools, Floats, InputError, unknown
 from forensics_plugins.tasks.rolling.windows import Windows
 
-Passage = str | tuple[int, int] | Mapping[str, Any]
-"""How a caller writes a mark: "1200-5400", "thesis.txt:1200-5400", a pair, or a table."""
-_WRITTEN = re.compile(r"(?:(?P<document>.+):)?\s*(?P<start>\d+)\s*[-–]\s*(?P<end>\d+)\s*")
 
-
-class Mark(BaseModel, frozen=True, defer_build=True):
-    """Characters of a file. Other keys are ignored, so a passage from `reuse` is a mark too."""
+@dataclass(frozen=True)
+class Mark:
+    """Characters of a file."""
 
     start: int
     end: int
     document: str | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_table(cls, given: Any) -> Any:
-        if isinstance(given, str) and (match := _WRITTEN.fullmatch(given)):
-            return match.groupdict()
-        if isinstance(given, list | tuple) and len(given) == 2:
-            return {"start": given[0], "end": given[1]}
-        if isinstance(given, Mapping) and {"start", "end"} <= given.keys():
-            return given
-        raise ValueError('Write each passage in characters, as "1200-5400" or "FILE:1200-5400"')
-
-
-Marks = Annotated[list[Mark], BeforeValidator(lambda v: [v] if isinstance(v, str | dict) else v)]
 
 
 def by_text(marks: Sequence[Mark], texts: Sequence[Windows]) -> dict[str, list[Mark]]:

@@ -7,11 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.names import count
-from forensics_core.reporting.blocks import Block, Figure, Fold, Points, Story, either
-from forensics_core.reporting.canvas import COLOURS, FAINT, INK, Canvas, label
-from forensics_core.runner.results import Result, file_name
-from forensics_plugins.tasks.rolling.analysis import finding
+from forensics_core import (
+    Block,
+    Canvas,
+    Figure,
+    Fold,
+    Points,
+    Result,
+    Story,
+    count,
+    drawing,
+    either,
+    file_name,
+)
+from forensics_plugins.tasks.rolling.tables import finding
 
 DRAWN, LINES = 12, 6
 """Texts that are drawn, and authors in one picture."""
@@ -19,7 +28,7 @@ DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (2, 1)))
 Entry = Mapping[str, Any]
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     methods, tables = result["methods"], result.tables
     first, found = next(iter(methods.items()))
     sentences = [finding(verdict, found) for verdict in found["verdicts"]]
@@ -80,7 +89,7 @@ def _picture(
 ) -> str:
     styles: list[tuple[str, dict[str, Any]]] = [
         (name, {"color": colour, "linestyle": dashes})
-        for name, colour, dashes in zip(lines, COLOURS, DASHES, strict=False)
+        for name, colour, dashes in zip(lines, drawing.COLOURS, DASHES, strict=False)
     ]
     canvas, end = Canvas(200, legend=styles, right=24), max(stretches[-1]["word_end"], 1)
     middles = [(segment["word_start"] + segment["word_end"]) / 2 for segment in segments]
@@ -95,18 +104,20 @@ def _picture(
         name = (
             f"voice {stretch['cluster']}" if "cluster" in stretch else stretch["author"] or "no one"
         )
-        canvas.axes.axvspan(start, stop, 0.91, 1, color=(FAINT, "#eef0f3")[at % 2], linewidth=0)
+        canvas.axes.axvspan(
+            start, stop, 0.91, 1, color=(drawing.FAINT, "#eef0f3")[at % 2], linewidth=0
+        )
         if (cells := int(50 * (stop - start) / end)) >= 4:
             canvas.axes.text(
                 (start + stop) / 2,
                 0.955,
-                label(name, cells),
+                drawing.label(name, cells),
                 transform=band,
                 ha="center",
                 va="center",
             )
     changes = [stretch["word_start"] for stretch in stretches[1:]]
-    canvas.axes.vlines(changes, 0, 1, INK, ":", transform=band, linewidth=0.8)
+    canvas.axes.vlines(changes, 0, 1, drawing.INK, ":", transform=band, linewidth=0.8)
     canvas.axes.locator_params(nbins=5)
     canvas.axes.xaxis.set_major_formatter("{x:,.0f}")
     canvas.axes.set_xlabel("words from the start")

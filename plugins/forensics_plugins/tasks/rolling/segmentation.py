@@ -6,11 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.distance.views import matrix
-from forensics_core.inference.answers import Answer
-from forensics_core.registry.recipes import Method
-from forensics_core.runtime import warn
+from forensics_core import Answer, Floats, Ints, Method, distance_matrix, warn
 from forensics_plugins.tasks.rolling.smoothing import bounds, lasting, smoothed
 from forensics_plugins.tasks.rolling.voices import Voices, residuals, voices
 from forensics_plugins.tasks.rolling.windows import BLOCK, Windows
@@ -44,7 +40,7 @@ class Course:
 def among_blocks(method: Method, windows: Windows) -> Floats:
     """The residual distances among a text's blocks, with the method fitted on those alone."""
     blocks = windows.cut(windows.blocks[:-1], windows.blocks[1:])
-    return residuals(matrix(method, blocks, symmetric=True))
+    return residuals(distance_matrix(method, blocks, symmetric=True))
 
 
 def by_authors(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forensics_core.arrays import Bools, Floats, Ints
+from forensics_core import Bools, Floats, Ints
 
 SWITCH = 2.0
 """What a change of author costs, in units of the noise of a window's scores."""

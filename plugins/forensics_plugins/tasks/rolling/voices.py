@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
+from forensics_core import Floats, Ints
 from forensics_plugins.tasks.cluster.partitions import cluster_sums, folded, merged, numbered
 
 CUT = 3.0

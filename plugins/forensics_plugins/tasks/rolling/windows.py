@@ -8,10 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints, bounds_of
-from forensics_core.errors import InputError
-from forensics_core.profiles import sampling
-from forensics_core.profiles.batch import Batch
+from forensics_core import Batch, Floats, InputError, Ints, bounds_of, sampling
 
 WINDOW, SHORTEST_WINDOW, WINDOWS_IN_A_TEXT = 2000, 400, 8
 """The default window in words. It shrinks, though only so far, until this many fit end to end."""

@@ -1,0 +1,60 @@
+"""Did one person write these texts?"""
+
+from typing import Any
+
+from forensics_core import CorpusValue, InputError, Task, corpus_key
+from forensics_core import Settings as Common
+from forensics_core import setting as setting
+
+
+class Settings(Common):
+    """Weigh whether one author wrote the known and the questioned texts."""
+
+    known: CorpusValue | None = corpus_key(
+        "Texts by the one candidate; or, alone, PAN's problems.", default=None, basic=True
+    )
+    questioned: CorpusValue | None = corpus_key(
+        "The text or texts to verify.", default=None, basic=True
+    )
+    reference: CorpusValue | None = corpus_key(
+        "Similar texts by others; a folder for each author gives ratios.", default=None, basic=True
+    )
+    problems: CorpusValue | None = corpus_key(
+        "PAN's problem folders or pairs.jsonl.", default=None, option=True
+    )
+    calibration: CorpusValue | None = corpus_key(
+        "PAN's problems with their truth, to calibrate on.", default=None, option=True
+    )
+
+    def check(self) -> None:
+        keys = self.corpus.keys()
+        if keys & {"known", "questioned", "problems"} not in (
+            {"known", "questioned"},
+            {"problems"},
+        ):
+            raise InputError(
+                "The task 'verify' needs either `known`, `questioned` and `reference`, for one "
+                "case, or `problems`, for PAN's folders or pairs.jsonl. Give one of the two."
+            )
+        if not keys & {"problems", "reference", "calibration"}:
+            raise InputError(
+                "The task 'verify' needs `reference`: a likeness means nothing until it is set "
+                "against other writers'. Give like texts by others, a folder for each author.",
+                "reference",
+            )
+
+    @staticmethod
+    def arguments(given: dict[str, Any]) -> dict[str, Any]:
+        """A path by itself is a collection of problems."""
+        if given.keys() & {"questioned", "problems"}:
+            return given
+        return {"problems" if key == "known" else key: path for key, path in given.items()}
+
+
+TASK = Task(
+    Settings,
+    ".analysis:run",
+    ".tables:tables",
+    ".report:story",
+    "Did one person write these texts?",
+)

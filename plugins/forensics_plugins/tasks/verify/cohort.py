@@ -6,11 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from forensics_core.arrays import Bools, Floats, Ints
-from forensics_core.distance.views import FittedView
-from forensics_core.profiles.batch import Batch
-from forensics_core.protocols import Comparison, Usual
-from forensics_core.registry.recipes import View
+from forensics_core import (
+    Batch,
+    Bools,
+    ComparedTexts,
+    Comparison,
+    FittedView,
+    Floats,
+    Ints,
+    Usual,
+    View,
+)
 
 NO_AUTHOR = -1
 AT_ONCE = 256
@@ -80,6 +86,14 @@ class Cohort:
                     inward[:, columns][:, :, others],
                     *(Usual(u.mean[:, others], u.spread[:, others]) for u in self._usual),
                 )
+
+    def compared(self, trials: Sequence[Trial], seed: int) -> Iterator[ComparedTexts]:
+        """Each trial's texts, as the first view has them."""
+        view = self.views[0]
+        texts = self.fitted.texts(view.normalizers, view.tokenizer, view.punctuation).of(self.texts)
+        for trial in trials:
+            reference = self.catalogue.members[self.catalogue.impostors(trial)]
+            yield ComparedTexts(texts, trial.questioned, np.array(trial.known), reference, seed)
 
     def to_members(self, texts: Ints) -> Floats:
         """[view, text, member]"""

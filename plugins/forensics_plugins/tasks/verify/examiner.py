@@ -1,17 +1,14 @@
 """Answers a plan's problems with one method."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Floats
-from forensics_core.errors import blame
-from forensics_core.profiles.pipeline import Stage
-from forensics_core.registry.recipes import Method
-from forensics_core.runtime import tracked
+from forensics_core import Comparison, Floats, Method, Stage, Usual, blame, tracked
 from forensics_plugins.tasks.verify.cohort import Cohort, Trial
 from forensics_plugins.tasks.verify.mismatch import MISMATCH
 from forensics_plugins.tasks.verify.plan import Plan
@@ -115,10 +112,19 @@ class Examiner:
             [works[list(trial.known)].tolist() for trial in trials],
         )
 
+    def _comparisons(self, trials: Sequence[Trial]) -> Iterator[Comparison]:
+        rule, empty = self.rule.worker, np.empty((0, 0))
+        unmeasured = Comparison(empty, empty, empty[None], Usual(empty, empty), Usual(empty, empty))
+        found = self.cohort.comparisons(trials) if rule.needs_distances else repeat(unmeasured)
+        texts = self.cohort.compared(trials, self.seed) if rule.needs_texts else repeat(None)
+        for _, comparison, compared in zip(trials, found, texts, strict=False):
+            yield replace(comparison, compared=compared)
+
     def _scores(self, trials: Sequence[Trial]) -> Floats:
         scores = np.empty(len(trials))
-        comparisons = tracked(self.cohort.comparisons(trials), "Verifying", len(trials))
-        for at, comparison in enumerate(comparisons):
+        for at, comparison in enumerate(
+            tracked(self._comparisons(trials), "Verifying", len(trials))
+        ):
             name = self.plan.batch.documents[trials[at].questioned].name
             with blame(self.rule.component, f"'{name}'"):
                 scores[at] = self.rule.worker.score(comparison)

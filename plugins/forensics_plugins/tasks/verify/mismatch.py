@@ -11,9 +11,7 @@ from typing import cast
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
-from forensics_core.distance.views import FittedView
-from forensics_core.profiles.dictionaries import Dictionaries
+from forensics_core import Dictionaries, FittedView, Floats, Ints
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR
 from forensics_plugins.tasks.verify.plan import Plan
 from forensics_plugins.tasks.verify.strangers import TINY, views_of

@@ -7,17 +7,20 @@ from functools import cached_property
 
 import numpy as np
 
-from forensics_core.arrays import Ints
-from forensics_core.documents import Document
-from forensics_core.inference import duplicates
-from forensics_core.names import fold, listing
-from forensics_core.profiles import sampling
-from forensics_core.profiles.batch import Batch
-from forensics_core.profiles.language import language_of
-from forensics_core.profiles.pipeline import Pipeline
-from forensics_core.profiles.spelling import canonical
-from forensics_core.registry.recipes import View
-from forensics_core.runtime import warn
+from forensics_core import (
+    Batch,
+    Document,
+    Ints,
+    Pipeline,
+    View,
+    canonical,
+    duplicates,
+    fold,
+    language_of,
+    listing,
+    sampling,
+    warn,
+)
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Catalogue, Cohort, Trial
 from forensics_plugins.tasks.verify.problems import Problem
 from forensics_plugins.tasks.verify.scored import evenly

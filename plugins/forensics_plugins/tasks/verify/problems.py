@@ -10,13 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from forensics_core import Case, Document, InputError, decode, fold, listing, tidy, warn
 from forensics_core.corpus import files, tables
-from forensics_core.corpus.decoding import decode
-from forensics_core.documents import Document
-from forensics_core.errors import InputError
-from forensics_core.names import fold, listing, tidy
-from forensics_core.runner.case import Case
-from forensics_core.runtime import warn
 
 _TRUTHS = {"y": True, "yes": True, "true": True, "1": True}
 _TRUTHS |= {"n": False, "no": False, "false": False, "0": False}
@@ -52,7 +47,7 @@ def of_case(case: Case[Any]) -> list[Problem]:
 
 def of_collection(case: Case[Any], key: str) -> list[Problem]:
     """The problems under a `[corpus]` key, sorted by name, with the truth that lies beside them."""
-    source = case.task.corpus[key]
+    source = case.settings.corpus[key]
     if not isinstance(source, str | os.PathLike):
         found = list(source)
         if not (found and all(isinstance(problem, Problem) for problem in found)):

@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from forensics_core.names import count
-from forensics_core.reporting import plots
-from forensics_core.reporting.blocks import Block, Figure, Fold, Points, Story, either
-from forensics_core.runner.results import Result, file_name
-from forensics_plugins.tasks.verify.analysis import MEANING
+from forensics_core import Block, Figure, Fold, Points, Result, Story, count, either, file_name
+from forensics_plugins.tasks.verify import figures
+from forensics_plugins.tasks.verify.tables import MEANING
 
 SPELLED_OUT = 6
 
 
-def story(result: Result, colour_by: str | None) -> Story:
+def story(result: Result) -> Story:
     methods, tables = result["methods"], result.tables
     first, *others = methods
     answers = methods[first]["answers"]
@@ -79,7 +77,7 @@ def _tippetts(method: str, found: dict[str, Any]) -> Iterator[Block]:
                 f"Tippett plot of {method}: the ratios of trials{scope} with known answers, each "
                 "from a calibration that shared no text with it. The further apart the curves, the "
                 f"better; Cllr is {trials['cllr']:.2f}, where 1 is no information.",
-                plots.tippett(
+                figures.tippett(
                     trials["same_author"],
                     trials["different_author"],
                     [ratio for ratio in served if ratio is not None],

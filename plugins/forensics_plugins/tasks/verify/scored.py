@@ -9,8 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from forensics_core.arrays import Bools, Floats, Ints
-from forensics_core.inference import metrics
+from forensics_core import Bools, Floats, Ints, metrics
 
 FEWEST_OF_A_KIND = 5
 """Questioned texts needed in same-author trials, and in different-author ones, for any ratio."""

@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.arrays import Bools, Floats, Ints
-from forensics_core.registry.recipes import MethodResolver, View
-from forensics_core.runtime import warn
+from forensics_core import Bools, Floats, Ints, MethodResolver, View, warn
 from forensics_plugins.tasks.verify.cohort import AT_ONCE, NO_AUTHOR, Cohort
 from forensics_plugins.tasks.verify.plan import FEWEST_WORDS, Plan
 

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core.inference import metrics
-from forensics_core.protocols import VerifyRule
+from forensics_core import VerifyRule, metrics
 from forensics_plugins.tasks.verify.scored import (
     FEWEST_OF_A_KIND,
     NO_SUPPORT,

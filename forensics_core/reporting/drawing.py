@@ -122,6 +122,13 @@ class Canvas:
         for y, name in zip(places, labels, strict=True):
             self.axes.text(x, y, name, transform=across, ha=align, va="center_baseline")
 
+    def finished(self, title: str) -> str:
+        """As SVG, with this title under a lightly ruled horizontal axis."""
+        self.axes.set(xlabel=title, axisbelow=True)
+        self.axes.locator_params(axis="x", nbins=5)
+        self.axes.grid(axis="x", color=FAINT, linewidth=0.5)
+        return self.svg()
+
     def svg(self) -> str:
         stream = io.StringIO()
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))

@@ -1,4 +1,4 @@
-"""The Typer application, and what all commands share: errors, exit codes and task options."""
+"""What all commands share: errors, exit codes and the options of a run."""
 
 import inspect
 from collections.abc import Callable, Iterator
@@ -9,36 +9,25 @@ from typing import Annotated, Any
 
 import typer
 
-from forensics_core.errors import InputError, PluginError
+from forensics_core.errors import InputError
 
-app = typer.Typer(
-    help="Who wrote this text, which texts belong together, and what was copied from where.",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 Command = Callable[..., Any]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
 Debug = Annotated[bool, typer.Option("--debug", help="Show a traceback on errors.")]
 DEFAULT_OUT = Path("forensics-results")
 
 
-@app.callback(invoke_without_command=True)
-def _options(
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-    debug: Debug = False,
-) -> None:
-    if version:
-        from importlib import metadata
-
-        print(f"text-forensics {metadata.version('text-forensics')}")
-        raise typer.Exit
+def new_group(**settings: Any) -> typer.Typer:
+    return typer.Typer(
+        add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, **settings
+    )
 
 
-def command(function: Command, group: typer.Typer = app, name: str | None = None) -> Command:
-    """Register a command that turns any failure into one message and an exit code."""
+def command(
+    function: Command, group: typer.Typer | None = None, name: str | None = None
+) -> typer.Typer:
+    """A command, by itself or in a group, that turns a failure into a message and an exit code."""
+    group = group or new_group()
 
     @wraps(function)
     def guarded(*, context: typer.Context, debug: bool, **arguments: Any) -> None:
@@ -62,18 +51,10 @@ def command(function: Command, group: typer.Typer = app, name: str | None = None
     group.command(name, context_settings={"allow_extra_args": True})(
         _signed(guarded, function, extra)
     )
-    return function
+    return group
 
 
-def message(error: Exception) -> str:
-    if isinstance(error, InputError | PluginError | ConnectionError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "The job ran out of memory. Use fewer or shorter texts, or fewer --jobs."
-    return f"{type(error).__name__}: {error}. Run again with --debug to see where."
-
-
-def carried_out(function: Command) -> Command:
+def carried_out(function: Command) -> typer.Typer:
     """A command whose function gives a task, as a file or as keys, to be run and printed."""
 
     @wraps(function)
@@ -82,59 +63,6 @@ def carried_out(function: Command) -> Command:
         _how(**how)(function(**arguments))
 
     return command(_signed(runs, function, _how))
-
-
-def task_command(function: Command) -> Command:
-    """A command named after a task. Its function gives that task's own keys; None is left out."""
-
-    @wraps(function)
-    def with_shared_keys(**arguments: Any) -> dict[str, Any]:
-        shared = {name: arguments.pop(name) for name in inspect.signature(_keys).parameters}
-        keys = {"task": function.__name__, **_keys(**shared), **function(**arguments)}
-        keys["corpus"] = _given(keys["corpus"])
-        return _given(keys)
-
-    return carried_out(_signed(with_shared_keys, function, _keys))
-
-
-def number_or_word(text: str | None) -> int | str | None:
-    return int(text) if text and text.isdecimal() else text
-
-
-def _keys(
-    *,
-    method: Annotated[
-        list[str] | None,
-        typer.Option("--method", "--methods", "-m", help="A method; repeat it, or use commas."),
-    ] = None,
-    language: Annotated[
-        str | None, typer.Option(help="An ISO 639 code; turns on that language's normalizers.")
-    ] = None,
-    seed: Annotated[int, typer.Option(help="For every random choice.")] = 0,
-    encoding: Annotated[str | None, typer.Option(help="Of plain text; else detected.")] = None,
-    skip_unreadable: Annotated[
-        bool, typer.Option("--skip-unreadable", help="Go on without unreadable files.")
-    ] = False,
-    keep_gutenberg: Annotated[
-        bool, typer.Option("--keep-gutenberg", help="Keep Project Gutenberg's header and licence.")
-    ] = False,
-    plugin: Annotated[
-        list[str] | None, typer.Option(help="A one-file plugin; needs --allow-local-plugins.")
-    ] = None,
-    disable_plugin: Annotated[
-        list[str] | None, typer.Option(help="An installed plugin to leave out.")
-    ] = None,
-) -> dict[str, Any]:
-    return {
-        "methods": [name.strip() for given in method or () for name in given.split(",")] or None,
-        "language": language,
-        "seed": seed,
-        "encoding": encoding,
-        "skip_unreadable": skip_unreadable,
-        "keep_gutenberg": keep_gutenberg,
-        "plugins": plugin,
-        "disable_plugins": disable_plugin,
-    }
 
 
 def _how(
@@ -190,10 +118,6 @@ def _interruptible(out: Path) -> Iterator[None]:
         resume = " The same command resumes from the saved distances." * can_resume(out)
         say(f"\nInterrupted. {state.format(out)}{resume}")
         raise
-
-
-def _given(keys: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in keys.items() if value is not None}
 
 
 def _signed(wrapper: Command, *functions: Command) -> Command:

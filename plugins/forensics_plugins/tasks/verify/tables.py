@@ -1,0 +1,52 @@
+"""The tables of `verify`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from forensics_core import Result, Table, file_name
+from forensics_plugins.tasks.verify.scored import VERBAL_SCALE
+
+MEANING = (
+    "The likelihood ratio says how much more probable this score is if the known author wrote the "
+    "text than if another author like those of the reference did. It is not the probability that "
+    f"anyone wrote it. Verbal scale: {VERBAL_SCALE}."
+)
+
+
+def tables(result: Result) -> Iterator[Table]:
+    methods = result["methods"]
+    for method, found in methods.items():
+        yield _answers_table(method, found["answers"])
+    if rows := [
+        _validation_row(m, c) for m, found in methods.items() for c in found["calibrations"]
+    ]:
+        columns = ("method", "for", "same", "different", "lowest", "highest", "Cllr", "Cllr-min")
+        note = "Texts of each kind of trial, bounds on log10 LR, and validation on held-out trials."
+        yield Table("validation", "Calibration", (*columns, "EER"), rows, note=note)
+    if scored := {m: found["metrics"] for m, found in methods.items() if found["metrics"]}:
+        names = ("method", *next(iter(scored.values())))
+        rows = [(method, *figures.values()) for method, figures in scored.items()]
+        yield Table("metrics", "Against the truth", names, rows)
+
+
+def _answers_table(method: str, answers: Sequence[dict[str, Any]]) -> Table:
+    words = {True: "same", False: "different", None: "(declined)"}
+    rows = []
+    for a in answers:
+        support = a["verbal"] and f"{a['verbal']}{' (at the bound)' if a['bounded'] else ''}"
+        evidence = "; ".join(filter(None, (support, a["reason"])))
+        score = a["score"] if a["scored"] else None
+        rows.append((a["problem"], words[a["same"]], score, a["log10_lr"], evidence))
+    note = MEANING if any(answer["verbal"] for answer in answers) else ""
+    columns = ("problem", "answer", "score", "log10 LR", "evidence")
+    return Table(
+        f"answers/{file_name(method)}", f"Verification by {method}", columns, rows, note=note
+    )
+
+
+def _validation_row(method: str, calibration: dict[str, Any]) -> tuple[Any, ...]:
+    words, curve = calibration["words"], calibration["curve"] or {}
+    scope = f"{words[0]}-{words[1]} words" if words else calibration["language"] or "all"
+    counts = (calibration["same_author_texts"], calibration["different_author_texts"])
+    figures = map((calibration["validation"] or {}).get, ("cllr", "cllr_min", "eer"))
+    return (method, scope, *counts, curve.get("lowest"), curve.get("highest"), *figures)
