@@ -22,6 +22,7 @@ from forensics_core.distance.views import moments as moments
 from forensics_core.distance.views import need_room as need_room
 from forensics_core.documents import Document as Document
 from forensics_core.documents import Notice as Notice
+from forensics_core.documents import Problem as Problem
 from forensics_core.documents import Reading as Reading
 from forensics_core.errors import InputError as InputError
 from forensics_core.errors import PluginError as PluginError

@@ -65,3 +65,13 @@ class Notice:
     kind: str
     message: str
     documents: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Did the one author of `known` write `questioned`? `same` is the truth, where it is given."""
+
+    name: str
+    known: tuple[Document, ...]
+    questioned: Document
+    same: bool | None = None

@@ -191,12 +191,16 @@ class SampledSettings(Settings):
     )
 
 
-@cache
 def fields_of(settings: type) -> dict[str, Setting]:
     """The keys in the order of their declaration, a task's own before those it inherits.
 
     A subclass that gives an inherited key a bare value changes only its default.
     """
+    return _fields(settings)
+
+
+@cache
+def _fields(settings: type) -> dict[str, Setting]:
     hints, found = get_type_hints(settings, include_extras=True), dict[str, Setting]()
     for owner in reversed(settings.__mro__):
         own = {}

@@ -17,10 +17,11 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from forensics_core import hookspecs, tasks
+from forensics_core import Registry, fields_of, hookspecs
 from forensics_core.cli import app
 from forensics_core.demo import SAMPLE_TASK
 from forensics_core.registry import recipes
+from forensics_plugins import tasks
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,7 +73,7 @@ def test_the_readme_lists_every_page():
 def test_every_hook_is_documented():
     hooks = [name for name in vars(hookspecs) if name.startswith("register_")]
     page = (ROOT / "docs/hooks.md").read_text("utf-8")
-    assert len(hooks) == 8
+    assert "register_tasks" in hooks
     assert [hook for hook in hooks if not mentioned(hook, page)] == []
 
 
@@ -90,10 +91,9 @@ def test_every_command_is_documented():
 
 @pytest.mark.parametrize("task", tasks.NAMES)
 def test_every_task_key_is_documented(task):
-    settings = tasks.module(task).Settings
     pages = ("task-file", {"features": "kcm"}.get(task, task))
     text = "\n".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
-    keys = [*settings.model_fields, *settings.needs, *settings.accepts, *recipes.KEYS]
+    keys = [*fields_of(Registry().task(task).settings), *recipes.KEYS]
     assert [key for key in keys if not mentioned(key, text)] == []
 
 

@@ -29,7 +29,7 @@ class _Commands(Mapping[str, Any]):
         return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
-        return name in COMMANDS or name in iter(self)
+        return name in COMMANDS or name in list(self)
 
     def __getitem__(self, name: str) -> Any:
         if name in COMMANDS:

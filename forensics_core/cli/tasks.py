@@ -41,7 +41,7 @@ def _parameters(field: Setting) -> Iterator[Parameter]:
     default = Parameter.empty if field.required else None
     if field.corpus and not field.option:
         name = field.name.upper()
-        argument = typer.Argument(metavar=name if field.required else f"[{name}]", help=field.help)
+        argument = typer.Argument(metavar=name, help=field.help)
         yield _parameter(_PLACED + field.name, Path, argument, default)
         if not field.required:
             option = typer.Option(flag, help=f"The same as {name}.")
@@ -52,12 +52,17 @@ def _parameters(field: Setting) -> Iterator[Parameter]:
         flag += f"/--no-{flag[2:]}" * (field.default is not False)
     choices = "|".join(map(str, field.choices)) if len(field.types) == 1 else ""
     text = field.help + " Repeat it for several." * (list in field.types) + _default(field)
-    option = typer.Option(*field.flags or [flag], help=text, metavar=choices or None)
+    option = typer.Option(
+        *field.flags or [flag],
+        help=text,
+        metavar="TEXT" if list in field.types else choices or None,
+    )
     yield _parameter(_KEY + field.name, kind, option, default)
 
 
 def _parameter(name: str, kind: Any, how: Any, default: Any) -> Parameter:
-    annotation = Annotated[kind if default is Parameter.empty else kind | None, how]
+    kind = kind if default is Parameter.empty else kind | None
+    annotation: Any = Annotated[kind, how]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

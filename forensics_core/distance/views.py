@@ -155,7 +155,7 @@ def distance_matrix(method: Method, batch: Batch, *, symmetric: bool = False) ->
 
 
 def need_room(methods: Sequence[Method], texts: int) -> None:
-    """Refuse at the start a run whose `distance_matrix` of each method could not be held, or saved."""
+    """Refuse at the start a run whose matrix of each method could not be held, or saved."""
     working = any(len(method.unlabelled_views) > 1 for method in methods)
     need_matrices(texts, held=len(methods) + working, saved=len(methods))
 

@@ -18,9 +18,10 @@ from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.language import language_of
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.registry import Registry
-from forensics_core.runner.results import FORMAT_VERSION
 from forensics_core.tables import Table
 
+FORMAT_VERSION = 1
+"""Of what `--json` prints."""
 SHORT = 100
 """Words below which a text is too short to judge."""
 LANGUAGE_WORDS = 10

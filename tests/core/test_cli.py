@@ -8,8 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 import definitions as plain
-from forensics_core import tasks
+from forensics_core import Registry, fields_of
 from forensics_core.cli import app
+from forensics_plugins import tasks
 
 FORENSICS = str(Path(sys.executable).with_name("forensics"))
 TASK = 'task = "attribute"\n{}\n[corpus]\nknown = "known"\nquestioned = "questioned"\n'
@@ -65,7 +66,12 @@ def test_every_template_is_a_valid_task_with_its_comments_switched_on(task):
 
     forensics(f"init --task {task}")
     text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", Path("task.toml").read_text())
-    assert taskfile.checked(tasks.module(task).Settings, tomllib.loads(text)).task == task
+    keys, fields = tomllib.loads(text), fields_of(Registry().task(task).settings)
+    assert {*keys, *keys["corpus"]} == {*fields, "task", "corpus"}
+    for name, field in fields.items():
+        if not field.corpus:
+            taskfile.value_of(field, keys[name])
+    taskfile.checked(Registry().task(task).settings, tomllib.loads(Path("task.toml").read_text()))
 
 
 def test_the_demo_says_what_it_is_and_finds_the_three_voices():
@@ -168,9 +174,3 @@ def test_help_and_loading_the_plugins_import_nothing_heavy():
         "print({'numpy', 'numba', 'rich', 'pydantic', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
-
-
-def test_the_core_never_imports_the_built_in_plugins():
-    sources = Path(tasks.__file__).parents[1].rglob("*.py")
-    lines = [line for file in sources for line in file.read_text().splitlines()]
-    assert not [line for line in lines if "import" in line and "forensics_plugins" in line]

@@ -49,6 +49,6 @@ class Dense(Measure):
     def _scaled(self, profiles: Features) -> Floats:
         values = self.vectors(profiles)[1]
         if self.metric == "cosine":
-            return values / np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-30)
+            return np.asarray(values / np.maximum(np.linalg.norm(values, axis=1)[:, None], 1e-30))
         counted = np.isfinite(np.broadcast_to(self.scale, values.shape[1])).sum()
         return np.asarray(values / max(counted, 1))

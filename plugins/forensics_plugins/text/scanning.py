@@ -3,7 +3,7 @@
 import numpy as np
 
 from forensics_core import Codes, Ints, kernel
-from forensics_plugins.text.words import EXTEND, MARK, SPACE, UNSEEN
+from forensics_plugins.text.characters import EXTEND, MARK, SPACE, UNSEEN
 
 
 @kernel

@@ -12,9 +12,8 @@ from itertools import chain
 import numpy as np
 
 from forensics_core import INVISIBLE, Codes, Ints, Spans, Tokenizer, canonical
+from forensics_plugins.text.characters import DASH, DOT, EXTEND, MARK, SPACE, WORD
 
-# Characters of one kind join into a token, except MARK. EXTEND belongs to whatever it follows.
-UNSEEN, SPACE, WORD, DOT, DASH, MARK, EXTEND = range(7)
 _KINDS = np.zeros(0x110000, np.uint8)
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Myanmar, Khmer

@@ -43,7 +43,7 @@ def test_a_shortlist_holds_the_nearest_authors_nearest_texts(case, monkeypatch):
 
 def test_any_method_runs_on_the_shortlist_and_no_text_sways_another(case, monkeypatch, tmp_path):
     index, _, questioned = case
-    monkeypatch.setattr(narrowing, "WHOLE_TEXTS", 5)
+    monkeypatch.setattr(shortlists, "WHOLE_TEXTS", 5)
     monkeypatch.setattr(narrowing, "SHORTLIST", 3)
     together = attribute(index, {**questioned, "empty": ""}, methods=METHODS, out=tmp_path / "out")
     alone = attribute(index, {"author4": questioned["author4"]}, methods=METHODS)

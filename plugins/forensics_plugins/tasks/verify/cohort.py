@@ -80,11 +80,13 @@ class Cohort:
                     np.searchsorted(known, trial.known),
                     self.catalogue.impostors(trial),
                 )
+                to, back = (Usual(u.mean[:, others], u.spread[:, others]) for u in self._usual)
                 yield Comparison(
                     between[:, row, columns],
                     outward[:, row, others],
                     inward[:, columns][:, :, others],
-                    *(Usual(u.mean[:, others], u.spread[:, others]) for u in self._usual),
+                    to,
+                    back,
                 )
 
     def compared(self, trials: Sequence[Trial], seed: int) -> Iterator[ComparedTexts]:

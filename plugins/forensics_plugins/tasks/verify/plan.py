@@ -12,6 +12,7 @@ from forensics_core import (
     Document,
     Ints,
     Pipeline,
+    Problem,
     View,
     canonical,
     duplicates,
@@ -22,7 +23,6 @@ from forensics_core import (
     warn,
 )
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Catalogue, Cohort, Trial
-from forensics_plugins.tasks.verify.problems import Problem
 from forensics_plugins.tasks.verify.scored import evenly
 
 FEWEST_WORDS = 50

@@ -7,25 +7,15 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
-from forensics_core import Case, Document, InputError, decode, fold, listing, tidy, warn
+from forensics_core import Case, Document, InputError, Problem, decode, fold, listing, tidy, warn
 from forensics_core.corpus import files, tables
 
 _TRUTHS = {"y": True, "yes": True, "true": True, "1": True}
 _TRUTHS |= {"n": False, "no": False, "false": False, "0": False}
 _TRUTH_LINE = re.compile(r"""["']?(.+?)["']?[\s,;|]+["']?(\w+)["']?[\s,;|]*""")
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Did the one author of `known` write `questioned`? `same` is the truth, where it is given."""
-
-    name: str
-    known: tuple[Document, ...]
-    questioned: Document
-    same: bool | None = None
 
 
 def of_case(case: Case[Any]) -> list[Problem]:
