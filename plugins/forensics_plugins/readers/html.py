@@ -7,13 +7,24 @@ from collections.abc import Iterator
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from forensics_core import InputError, Reading, decode
+from forensics_plugins.readers.css import Styles
 from forensics_plugins.readers.flow import LINE, PARAGRAPH, flow, inline
+from forensics_plugins.readers.visibility import Look, Piece, Unseen, separate
 
 _NOT_TEXT = (
-    "script, style, noscript, template, title, svg, iframe, select, button, nav, rt, rp, [hidden],"
-    "[style*='display:none'], [style*='display: none'],"
-    "[role=navigation], [role=doc-pagebreak], [role=doc-noteref], [role=doc-footnote], .pagenum,"
-    r"[epub\:type~=pagebreak], [epub\:type~=noteref], [epub\:type~=footnote]"
+    "script, style, noscript, template, title, svg, iframe, select, button, nav, rt, rp, del,"
+    "textarea, noembed, noframes, datalist, audio, video, canvas, [role=navigation], .pagenum,"
+    # Notes and their marks, as Word, LibreOffice and pandoc write them.
+    "[style*='mso-element:footnote'], [style*='mso-element:endnote'], a[href^='#_ftn'],"
+    "a[href^='#_edn'], .sdfootnoteanc, .sdendnoteanc, div[id^=sdfootnote], div[id^=sdendnote],"
+    ".footnotes, .footnote, .footnote-ref, .fnanchor, sup > a[href*='#'], a[href*='#']:has(> sup),"
+    + ",".join(
+        rf"[role=doc-{kind}], [epub\:type~={kind}]"
+        for kind in (
+            *("pagebreak", "noteref", "footnote", "footnotes", "endnote", "endnotes", "rearnote"),
+            *("rearnotes", "toc"),
+        )
+    )
 )
 _BLOCKS = (
     *("p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "ul", "ol", "dl", "table"),
@@ -37,16 +48,24 @@ MAX_DEPTH = 20_000
 def read(data: bytes, encoding: str | None) -> Reading:
     """HTML: what a browser shows, without scripts, navigation or ruby readings."""
     page = decode(data, encoding)
-    return Reading(text_of(page.text), page.encoding)
+    text, hidden = separate(pieces_of(page.text))
+    return Reading(flow([text]), page.encoding, hidden=hidden)
 
 
 def text_of(markup: str, also_without: str = "") -> str:
     """`also_without` is a CSS selector of more elements to leave out."""
+    return flow([separate(pieces_of(markup, also_without))[0]])
+
+
+def pieces_of(markup: str, also_without: str = "") -> Iterator[Piece]:
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
     _check_depth(markup)
     page = LexborHTMLParser(markup)
     unwanted = page.css(f"{_NOT_TEXT}, {also_without}" if also_without else _NOT_TEXT)
-    return flow(_pieces(page.body, {node.mem_id for node in unwanted})) if page.body else ""
+    if page.body and page.root:
+        styles = Styles(page)
+        look = styles.look(page.root, styles.page)
+        yield from _pieces(page.body, {node.mem_id for node in unwanted}, styles, look)
 
 
 def _check_depth(markup: str) -> None:
@@ -64,18 +83,18 @@ def _check_depth(markup: str) -> None:
             raise InputError(f"Its tags nest past the limit of {MAX_DEPTH:,} levels. Close them.")
 
 
-def _pieces(body: LexborNode, unwanted: set[int]) -> Iterator[str]:
+def _pieces(body: LexborNode, unwanted: set[int], styles: Styles, look: Look) -> Iterator[Piece]:
     # A stack, not recursion: old pages that never close their tags nest thousands deep.
-    pending: list[tuple[LexborNode | str, bool]] = [(body, False)]
+    pending: list[tuple[LexborNode | str, bool, Look]] = [(body, False, look)]
     while pending:
-        node, preformatted = pending.pop()
+        node, verbatim, look = pending.pop()
         if isinstance(node, str):
-            yield node
+            yield Unseen(node, leaves_gap=False) if look.hidden else node
         elif node.tag == "-text":
-            yield (node.text_content or "") if preformatted else inline(node.text_content)
-        elif node.mem_id not in unwanted:
+            yield look.piece((node.text_content or "") if verbatim else inline(node.text_content))
+        elif node.is_element_node and node.mem_id not in unwanted:
             before, after = _AROUND.get(node.tag or "", ("", ""))
-            yield before
-            preformatted = preformatted or node.tag == "pre"
-            pending.append((after, False))
-            pending += reversed([(child, preformatted) for child in node.iter(include_text=True)])
+            verbatim, look = verbatim or node.tag == "pre", styles.look(node, look)
+            yield Unseen(before, leaves_gap=False) if look.hidden else before
+            pending.append((after, False, look))
+            pending += reversed([(child, verbatim, look) for child in node.iter(include_text=True)])

@@ -50,7 +50,8 @@ def test_a_first_accent_after_400_kb(tmp_path, ending):
     assert not distances(tmp_path, methods="fcd").matrix("fcd").any()
 
 
-def test_the_tei_samples_have_the_same_words(samples):
-    assert [(pair.source, pair.exact) for pair in inspect(samples).duplicates] == [
+def test_the_tei_samples_have_the_same_words(samples, tmp_path):
+    write(tmp_path, {path.name: path.read_bytes() for path in samples.glob("tei-*.xml")})
+    assert [(pair.source, pair.exact) for pair in inspect(tmp_path).duplicates] == [
         ("tei-plain.xml", True)
     ]

@@ -210,7 +210,7 @@ LOCK = {"META-INF/encryption.xml": '<e><CipherReference URI="book/text/a"/></e>'
         ("a.epub", epub({"a": "x"}, ["a"], LOCK), "DRM"),
         ("a.xml", "<TEI><p></TEI>", "not well-formed"),
         ("a.xml", "<feed><date>2020</date></feed>", "not TEI"),
-        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(100), "not text but image/png"),
+        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(100), "an image .* OCR"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -227,7 +227,7 @@ from forensics_core import Registry
 from forensics_core.corpus import read_file
 for name in ("a.txt", "b.xml"):
     read_file(name, Registry())
-    print([*{"lxml", "selectolax", "pypdfium2", "markdown_it", "striprtf"} & set(sys.modules)])
+    print([*{"lxml", "selectolax", "pypdfium2", "markdown_it", "pylatexenc"} & set(sys.modules)])
 """
     shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert shown.splitlines() == ["[]", "['lxml']"]
