@@ -61,7 +61,7 @@ def is_telegram(data: bytes) -> bool:
     if re.match(r'\{\s*"about": ?"[^"]{0,2000}Telegram', text):
         return True
     keys = set(re.findall(r'"(\w+)"\s*:', text))
-    return {"messages", "type", "date"} <= keys and bool(keys & {"from_id", "actor_id", "from"})
+    return {"messages", "type", "date"} <= keys and bool(keys & {"from_id", "actor_id"})
 
 
 def is_slack(data: bytes) -> bool:

@@ -5,7 +5,7 @@ import re
 _LEFT_TO_RIGHT = "\u200e"
 _MARKS = re.compile("[\ufeff\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069]")
 _DELETED = (
-    "this message was deleted(?: by .{1,60})?|you deleted this message(?: as admin)?"
+    "this message was deleted(?: by admin.{0,60})?|you deleted this message(?: as admin)?"
     "|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|se eliminó este mensaje"
     "|este mensaje fue eliminado|eliminaste este mensaje|ce message a été supprimé"
     "|vous avez supprimé ce message|questo messaggio è stato eliminato"
@@ -42,7 +42,7 @@ _WHOLE = re.compile(
     r"|(?s:(?-i:[^\W\da-z]{3,12}) ?:\n.*\(\d+ \w+\))"  # A poll, with its counts of votes.
 )
 _ATTACHMENT = re.compile(
-    r"<[^\W\d_][^<>\n]{2,200}>(?:\n|$)"
+    r"<(?![A-Za-z]+>)[^\W\d_][^<>\n]{2,200}>(?:\n|$)"
     r"|[^\n]{1,200}\.\w{2,5} (?:• [^\n<]{1,30})?<[^<>\n]{3,200}>(?:\n|$)"
     r"|(?:[A-Z]{3}-\d{8}-WA\d+\.\w* \([^()\n]{3,30}\)|(?P<file>[^\n]{1,200}\.\w{2,5}) "
     r"\((?i:file|datei|archivo|fichier|arquivo|ficheiro|bestand|dosya|файл|plik|bifogad|الملف|קובץ)"

@@ -16,11 +16,15 @@ _EARLIER = re.compile(
     r"""(?i)<(?:div|hr)\b[^<>]{0,400}\b(?:id|class)=["']?(?:x_)?(?:[\w-]{0,40} ?)?"""
     r"(?:divRplyFwdMsg|stopSpelling|zwchr|OLK_SRC_BODY_SECTION|yahoo_quoted|moz-forward-container)"
 )
-_BARE_GMAIL_QUOTE = "div.gmail_quote:not(:has(div, p, blockquote))"
+_QUOTED = (
+    # Gmail's box for quotations also holds the answers between them, and sometimes nothing else.
+    "[data-quoted], .protonmail_quote, div.gmail_quote:not(:has(div, p, blockquote)),"
+    ".gmail_quote:has(> .gmail_attr):not(:has(> blockquote))"
+)
 _ADDED = (
     ".gmail_attr, .gmail_signature, .gmail_signature_prefix, [data-smartmail], .moz-signature,"
     ".protonmail_signature_block, #Signature, #signature, #ms-outlook-mobile-signature,"
-    "#AppleMailSignature:not(:has(div)), [data-signatureblock], .gmail_chip"
+    "[data-signatureblock], .gmail_chip"
 )
 SIGNED = re.compile(r'gmail_signature|protonmail_signature_block|id="?(?:Signature|signature)\b')
 """Marks of a signature, of which the same message in plain text may show no sign."""
@@ -51,7 +55,7 @@ def from_html(markup: str) -> str:
 
     markup = _EARLIER.split(markup, maxsplit=1)[0]
     markup = _QUOTATION.sub("<div>&gt;</div><blockquote data-quoted", markup)
-    text = text_of(markup, also_without=f"[data-quoted], {_BARE_GMAIL_QUOTE}, {_ADDED}")
+    text = text_of(markup, also_without=f"{_QUOTED}, {_ADDED}")
     return re.sub("\n\n+", "\n\n", re.sub("(?m)^[ \xa0]+$", "", text).replace("--\xa0\n", "-- \n"))
 
 

@@ -13,7 +13,7 @@ _PHONE_FOOTER = re.compile(
     rf"|(?:\w+ )?{vocabulary.DEVICE_FIRST}|(?-i:Sent from my [A-Z]\w+$))"
 )
 _SERVICE_FOOTER = re.compile(f"(?i){vocabulary.SERVICE_FOOTER}")
-_NOTICE, _LEGAL = re.compile(vocabulary.NOTICE), re.compile(vocabulary.LEGAL)
+_LEGAL = [re.compile(words) for words in (vocabulary.NOTICE, vocabulary.LEGAL, vocabulary.ITSELF)]
 
 
 def without_footers(lines: list[str], sender: str) -> list[str]:
@@ -63,7 +63,7 @@ def _above_notices(lines: list[str], bare: list[str], end: int) -> int:
             continue
         if at + 1 < stop:
             text = " ".join(" ".join(lines[at + 1 : stop]).lower().split())
-            legal = len(text) > 100 and _NOTICE.search(text) and _LEGAL.search(text)
+            legal = len(text) > 100 and all(words.search(text) for words in _LEGAL)
             if at >= 0 and (legal or _SERVICE_FOOTER.match(bare[at + 1])):
                 end, others = at + 1, 0
                 while end and (not bare[end - 1] or _RULE.match(bare[end - 1])):

@@ -14,7 +14,8 @@ _BLOCK_LINES = 300
 """A list of recipients can wrap over many lines."""
 
 _ROLES = "|".join(f"(?P<{role}>{labels})" for role, labels in FIELDS.items())
-_FIELD = re.compile(rf"(?i)\*?(?:{_ROLES})\*?\s?[:：]")
+_FIELD = re.compile(rf"(?i)\*?(?:{_ROLES})\*?\s?(?:[:：]|$)")
+"""Later versions of Lotus Notes put each label on a line of its own, with no colon."""
 _ANY_FIELD = re.compile(r"\*?[^\W\d][^:：]{0,24}[:：](?!//)")
 _ADDRESS = re.compile(r"[\w'\"]@\w")
 _NAMED_ADDRESS = re.compile(r"(?:<|\[mailto:)[^\s<>@]+@")
@@ -27,6 +28,10 @@ _RULE = re.compile(r"[-_=*─—]{5,}$")
 _TITLE = re.compile(r"[-_—]{2,}+ ?([^-_—].*?)(?:[-_—]{2,}+(.*))?$")
 _EARLIER, _MESSAGE = re.compile(f"(?i){EARLIER}"), re.compile(f"(?i){MESSAGE}")
 _GROUPWISE = re.compile(rf">>> ?\S.* {_DATE} \d\d?:\d\d.{{0,10}}>>>$")
+_RUN_ON = re.compile(r"On (?=.{0,40}\d{4}).{0,60}\d:\d\d.{0,120} wrote: *[^\s>]")
+_DATE_AND_SENDER = re.compile(rf"{_DATE},? .*<[^\s<>@]+@[^\s<>]+>$")
+_LETTERHEAD = re.compile(rf"\S {{5}}.*{_DATE} \d\d?:\d\d")
+"""A sender and a time on one line of Notes stationery, which may have a firm's name above it."""
 _NOTES_EXTRA = re.compile(r"(?i)sent by:|please respond to|gesendet von:|envoyé par ?:")
 
 
@@ -36,9 +41,11 @@ def earlier_message(lines: list[str], at: int) -> int | None:
     `lines` are stripped of white space.
     """
     line = lines[at]
-    if _is_title(line) or _GROUPWISE.match(line):
+    if _is_title(line) or _GROUPWISE.match(line) or _RUN_ON.match(line):
         return _above_decoration(lines, at)
-    if (":" in line or "：" in line) and _is_header_block(lines, at):
+    if _is_header_block(lines, at):
+        if _LETTERHEAD.search(line):
+            return _above_name(lines, at)
         return _above_decoration(lines, _above_notes_sender(lines, at))
     return None
 
@@ -49,7 +56,7 @@ def attribution(lines: list[str], last: int, *, marked: bool) -> int | None:
     Above a `marked` quotation, less is needed to tell it from the sender's own sentence.
     """
     if not lines[last].endswith((":", "：")):
-        return None
+        return last if marked and _DATE_AND_SENDER.match(lines[last]) else None
     if marked and announces_forward(lines[last]):
         return last
     found, best = None, 0
@@ -81,7 +88,8 @@ def _is_title(line: str) -> bool:
     name, rest = title[1], title[2]
     if rest is None:  # Lotus Notes wraps its title.
         return name.startswith("Forwarded by ")
-    return bool(_FIELD.match(rest.lstrip()) or (_EARLIER.search(name) and _MESSAGE.search(name)))
+    named = _EARLIER.search(name) and _MESSAGE.search(name)
+    return bool(named or _FIELD.match(rest.lstrip()) or (not rest and _WROTE.search(name[-12:])))
 
 
 def announces_forward(line: str) -> bool:
@@ -112,11 +120,11 @@ def _is_header_block(lines: list[str], at: int) -> bool:
     when = " ".join(fields.get(role, "") for role in ("from", "sent", "date"))
     stamped = _above_notes_sender(lines, at) < at
     address, timed = bool(_ADDRESS.search(people)), stamped or bool(_TIME.search(when))
-    if "from" not in fields and not stamped:
-        return address and {"to", "copy", "subject"} <= fields.keys()
-    if len(fields) + stamped < 3:
-        return len(fields) + stamped == 2 and address and (timed or "subject" in fields)
     set_off = _above_decoration(lines, at) < at
+    if "from" not in fields and not stamped:
+        return address and "to" in fields and (timed or {"copy", "subject"} <= fields.keys())
+    if len(fields) + stamped < 3:
+        return address and (set_off or timed or "subject" in fields)
     return address or "sent" in fields or ("subject" in fields and (timed or set_off))
 
 
@@ -124,7 +132,8 @@ def _is_foreign_block(lines: list[str], at: int) -> bool:
     """A block in a language whose labels are not listed: a sender, then a date among the rest."""
     block = lines[at : at + 4]
     return (
-        bool(_NAMED_ADDRESS.search(block[0]))
+        "@" in block[0]
+        and bool(_NAMED_ADDRESS.search(block[0]))
         and sum(bool(_ANY_FIELD.match(line)) for line in block) == 4
         and any(_DAY.search(line) and _TIME.search(line) for line in block[1:])
         and any(_ADDRESS.search(line) for line in block[1:])

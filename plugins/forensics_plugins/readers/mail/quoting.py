@@ -23,6 +23,12 @@ _INSERTED = re.compile(
     r"|\(See attached file: [^()]{1,200}\)|<image\d*\.\w{3,4}>|\[IMAGE\]"
     r"|(?m:^ - [^\n]{1,200}\.(?i:docx?|xlsx?|pptx?|pdf|rtf|txt|html?|gif|jpe?g|zip|vcf|wpd)[ \t]*$)"
 )
+_JOINED_ON = re.compile(
+    r"(?:--- )?On (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|\d|[A-Z][a-z]{2} \d)(?=[^\n]{0,40}\d:\d\d)"
+    r"(?=[^\n]{0,200}\n?[^\n]{0,80}wrote:)|(?<!-)-{3,} ?Original [Mm]essage ?-{3}"
+)
+"""Some programs put an introduction on the last line of the sender's words."""
+_BROKEN_LINK = re.compile(r"(<(?:https?://|mailto:)[^\s<>]{1,4000})\n>")
 _BANNER = re.compile(rf"(?i)\s*(?:{BANNER})[^\n]*(?:\n[^\n]+){{0,3}}?\n\s*\n")
 
 
@@ -33,11 +39,19 @@ def own_words(text: str, sender: str = "") -> str:
     """
     if banner := _BANNER.match(text):
         text = text[banner.end() :]
+    text = _JOINED_ON.sub(_on_own_line, _BROKEN_LINK.sub(r"\1>", text))
     kept = (
-        _INSERTED.sub("", "\n".join(without_footers(passage, sender)))
+        "\n".join(without_footers(_INSERTED.sub("", "\n".join(passage)).split("\n"), sender))
         for passage in _passages(text.split("\n"))
     )
     return "\n".join(passage for passage in kept if passage.strip()).strip()
+
+
+def _on_own_line(introduction: re.Match[str]) -> str:
+    start = introduction.start()
+    before = introduction.string[max(start - 10 * LONGEST, 0) : start].rpartition("\n")[2].strip()
+    own = any(map(str.isalpha, before)) and not before.startswith(">")
+    return "\n" * own + introduction[0]
 
 
 def _passages(lines: list[str]) -> list[list[str]]:
@@ -82,7 +96,8 @@ def _after_marked(lines: list[str], bare: list[str], at: int) -> int:
                 and 70 < len(lines[at - 1]) + 1 + len(words[0]) < 100
                 and not bare[at - 1].endswith(("?", ".", "!", ":"))
             )
-            if not (enclosed and spilled):
+            link = len(words) == 1 and "://" in lines[at - 1] and not words[0].isalpha()
+            if not (enclosed and (spilled or (link and len(words[0]) > 12))):
                 break
         at += 1
     return at
@@ -104,7 +119,7 @@ def _after_unmarked(lines: list[str], bare: list[str], at: int) -> int:
     for below in range(first, len(lines)):
         if bare[below] and (_is_indented(lines[below]) or not bare[below - 1]):
             quoted = _is_indented(lines[below])
-        if quoted:
+        if quoted and bare[below]:
             bare[below] = lines[below] = ">"
     return first
 

@@ -51,7 +51,7 @@ EARLIER = (
     "|välitetty|edelleenlähetetty|alkuperäinen|przekaz|przesłana|oryginaln|p[řr]epos[íl]|původní"
     "|pôvodná|proslijeđen|izvorna|továbbított|eredeti|redirecționat|[iİ]letil|[iİ]leti başlangıcı"
     "|orijinal|исходное|пересла|пересыла|пересила|перенаправл|переадресов|αρχικό|προωθημένο"
-    "|reply message|reply separator|diteruskan|pesan asli|chuyển tiếp|الأصلية|المعاد توجيهها"
+    "|reply message|antwort nachricht|reply separator|diteruskan|pesan asli|chuyển tiếp|الأصلية|المعاد توجيهها"
     "|מקורית|שהועברה|元のメッセージ|転送|原始邮件|原始郵件|转发|轉寄|원본|전달된"
 )
 """What a title calls the message below it: original or forwarded."""
@@ -97,11 +97,12 @@ LEGAL = (
     "confiden|privileg|prohibit|vertraulich|gestattet|interdit|riservat|vertrouwelijk|конфиденц"
     "|notify the sender"
 )
-"""A legal notice has a phrase of `NOTICE` and one of these."""
+ITSELF = f"{MESSAGE}|communication|transmission|information|correo|courriel"
+"""A legal notice has a phrase of each of `NOTICE`, `LEGAL` and `ITSELF`."""
 
 SERVICE_FOOTER = (
     r"you received this message because you|do you yahoo!\?|get your (?:free|private)[ ,].*(?:msn"
-    r"|hotmail)|[\w.-]+ mailing list(?: --.*)?$|to unsubscribe(?:,| from| send)"
+    r"|hotmail)|[\w.-]+ mailing list(?: --.*)?$|to unsubscribe.{0,80}(?:@|http|this (?:list|group))"
     "|this (?:e-?mail|message) has been (?:checked|scanned) for viruses|virus-free\\.\\s*www"
     "|please consider the environment before printing"
 )
