@@ -51,7 +51,8 @@ EARLIER = (
     "|välitetty|edelleenlähetetty|alkuperäinen|przekaz|przesłana|oryginaln|p[řr]epos[íl]|původní"
     "|pôvodná|proslijeđen|izvorna|továbbított|eredeti|redirecționat|[iİ]letil|[iİ]leti başlangıcı"
     "|orijinal|исходное|пересла|пересыла|пересила|перенаправл|переадресов|αρχικό|προωθημένο"
-    "|reply message|antwort nachricht|reply separator|diteruskan|pesan asli|chuyển tiếp|الأصلية|المعاد توجيهها"
+    "|reply message|antwort nachricht"
+    "|reply separator|diteruskan|pesan asli|chuyển tiếp|الأصلية|المعاد توجيهها"
     "|מקורית|שהועברה|元のメッセージ|転送|原始邮件|原始郵件|转发|轉寄|원본|전달된"
 )
 """What a title calls the message below it: original or forwarded."""
