@@ -12,7 +12,9 @@ from forensics_core.arrays import bounds_of as bounds_of
 from forensics_core.compiled import inline as inline
 from forensics_core.compiled import kernel as kernel
 from forensics_core.corpus.decoding import decode as decode
+from forensics_core.corpus.files import File as File
 from forensics_core.corpus.limits import Archive as Archive
+from forensics_core.corpus.listing import Listing as Listing
 from forensics_core.distance.capacity import need_matrices as need_matrices
 from forensics_core.distance.sparse import overlap as overlap
 from forensics_core.distance.sparse import shares as shares
@@ -45,6 +47,7 @@ from forensics_core.inference.calibration import softmax_regression as softmax_r
 from forensics_core.inference.calibration import strength as strength
 from forensics_core.inference.classifier import Classifier as Classifier
 from forensics_core.inference.judging import Judge as Judge
+from forensics_core.inspection.loading import load as load
 from forensics_core.inspection.summary import Inspection as Inspection
 from forensics_core.inspection.summary import inspect as inspect
 from forensics_core.names import FileIndex as FileIndex

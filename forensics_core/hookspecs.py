@@ -20,8 +20,13 @@ hookimpl = pluggy.HookimplMarker("forensics")
 
 
 @hookspec
+def register_layouts(register: Register) -> None:
+    """`(corpus: Listing) -> None`: takes the files that it knows, with authors. Trait: `order`."""
+
+
+@hookspec
 def register_readers(register: Register) -> None:
-    """`(data: bytes, encoding: str | None) -> str | Reading`. Trait: `suffixes`."""
+    """`(data: bytes, encoding) -> str | Reading | Documents`. Traits: `suffixes`, `claims`."""
 
 
 @hookspec

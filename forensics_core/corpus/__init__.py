@@ -1,6 +1,5 @@
-"""From folders, manifests, tables, zips and strings to documents."""
+"""From folders, zips and strings to documents, through the plugins' layouts and readers."""
 
-from forensics_core.corpus.loading import Corpus, Source, load, read_file, read_files
-from forensics_core.corpus.truth import read_truth
+from forensics_core.corpus.loading import Corpus, Source, load, read_file
 
-__all__ = ["Corpus", "Source", "load", "read_file", "read_files", "read_truth"]
+__all__ = ["Corpus", "Source", "load", "read_file"]

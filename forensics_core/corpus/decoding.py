@@ -1,18 +1,27 @@
 """Bytes to text."""
 
 import codecs
+from contextlib import suppress
 
 from forensics_core.documents import Reading
 from forensics_core.errors import InputError
 
 
 def decode(data: bytes, encoding: str | None = None) -> Reading:
-    """Plain text in any common encoding, less its BOM. With no `encoding`, chardet finds it."""
+    """Plain text in any common encoding, less its BOM. With no `encoding`, it is detected."""
+    # UTF-16, ISO-2022 and much that is not text would pass for UTF-8, but for these two bytes.
+    if encoding is None and b"\0" not in data and b"\x1b" not in data:
+        with suppress(UnicodeDecodeError):
+            utf8 = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+            text = data.decode(utf8)
+            return Reading(text.removeprefix("\ufeff"), "ascii" if len(text) == len(data) else utf8)
     if encoding is None:
         import chardet
 
         # Left alone, chardet looks at the start only, and the first accent may come later.
-        found = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)
+        found = chardet.detect(
+            data, max_bytes=len(data) + 1, compat_names=False, exclude_encodings=["utf-7"]
+        )
         encoding = found["encoding"]
         if encoding is None:
             raise InputError(

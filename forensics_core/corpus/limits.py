@@ -11,6 +11,8 @@ MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 1000 * MEGABYTE
 MAX_ARCHIVE_BYTES = 4000 * MEGABYTE
 MAX_ARCHIVE_MEMBERS = 1_000_000
+MAX_FOLDER_DEPTH = 100
+MAX_ZIP_DEPTH = 3
 MAX_EXPANSION = 100
 """Prose deflates to a third of its size and verbose XML to a twentieth."""
 FREE_EXPANSION_BYTES = 50 * MEGABYTE
@@ -34,9 +36,12 @@ def check_growth(size: int, characters: int) -> None:
 
 
 class Archive:
-    """A zip, read in memory within the limits. No member is ever written to disk."""
+    """A zip, read in memory within the limits. No member is ever written to disk.
 
-    def __init__(self, file: IO[bytes]) -> None:
+    A zip that lay in an `outer` one counts towards the limits of that.
+    """
+
+    def __init__(self, file: IO[bytes], outer: "Archive | None" = None) -> None:
         import zipfile
 
         packed = file.seek(0, 2)
@@ -50,12 +55,16 @@ class Archive:
         self.members = [member for member in self._zip.infolist() if not member.is_dir()]
         unpacked = sum(member.file_size for member in self.members)
         allowed = min(MAX_ARCHIVE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed))
-        if unpacked > allowed or len(self.members) > MAX_ARCHIVE_MEMBERS:
+        self.depth: int = outer.depth + 1 if outer else 1
+        self._room: list[int] = outer._room if outer else [allowed, MAX_ARCHIVE_MEMBERS]
+        allowed, most = self._room
+        if unpacked > allowed or len(self.members) > most:
             raise InputError(
                 f"It would unpack to {unpacked // MEGABYTE:,} MB in {len(self.members):,} file(s), "
-                f"past the limit of {allowed // MEGABYTE:,} MB and {MAX_ARCHIVE_MEMBERS:,} files "
+                f"past the limit of {allowed // MEGABYTE:,} MB and {most:,} files "
                 "for a zip of its size. If you trust it, unpack it and give its texts."
             )
+        self._room[:] = allowed - unpacked, most - len(self.members)
 
     def read(self, member: "str | ZipInfo") -> bytes:
         import zipfile

@@ -4,13 +4,15 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from operator import attrgetter
 
-from forensics_core.corpus import files, layouts, memory, tables
-from forensics_core.corpus.layouts import Entry, Layout
+from forensics_core.corpus import files, memory, senders, zips
+from forensics_core.corpus.files import File
+from forensics_core.corpus.listing import Entry, Listing, arrange
 from forensics_core.corpus.reading import Keep, Readers
+from forensics_core.corpus.selection import Selection
 from forensics_core.documents import Document, Notice
 from forensics_core.errors import InputError
 from forensics_core.ledger import LEDGER
@@ -18,7 +20,7 @@ from forensics_core.names import listing, tidy, usual_spellings
 from forensics_core.registry.registry import Registry
 
 Path = str | os.PathLike[str]
-Source = Path | memory.Texts
+Source = Path | memory.Texts | memory.Frame
 """A string is always a path."""
 
 
@@ -28,6 +30,8 @@ class Corpus:
 
     documents: tuple[Document, ...]
     warnings: tuple[Notice, ...] = ()
+    unreadable: Mapping[str, str] = field(default_factory=dict)
+    """The files that were skipped, each with the cause."""
 
 
 def load(
@@ -39,61 +43,50 @@ def load(
     encoding: str | None = None,
     skip_unreadable: bool = False,
     keep_gutenberg: bool = False,
+    text_column: str | None = None,
+    author_column: str | None = None,
+    select: Selection | None = None,
     keep: Keep | None = None,
 ) -> Corpus:
-    """The texts of a folder, file, table or zip, or of strings in memory.
+    """The texts of a folder, file, table or zip, or of strings or a data frame in memory.
 
     `key` is the corpus's key in the task, such as "known". `labelled` demands an author for each.
     `keep` replaces each file's document as it is read, so that not all need be held whole.
     """
-    if not isinstance(source, str | os.PathLike):
-        documents = memory.documents_of(source, key, labelled)
-        return _checked(documents, [], f"`{key}`", labelled, "Give a dict of author: texts.")
-    path = os.path.expanduser(source)
-    if "\n" in path and not os.path.exists(path):
+    path = os.path.expanduser(source) if isinstance(source, str | os.PathLike) else None
+    if path and "\n" in path and not os.path.exists(path):
         raise InputError(f"`{key}` is a string, which is taken for a path. Put a text in a list.")
-    place = f"`{key}` ('{path}')"
+    place = f"`{key}`" if path is None else f"`{key}` ('{path}')"
     readers = Readers(registry, encoding, keep_gutenberg)
+    found = Listing([], key, labelled, path, encoding, text_column, author_column, readers.want)
+    if isinstance(source, memory.Frame):
+        found.found = [memory.table_of(source, key)]
+        found.encoding, found.has_reader = None, lambda file: False
+    elif not isinstance(source, str | os.PathLike):
+        found.add(memory.documents_of(source, key, labelled))
+        found.remedy = "Give a dict of author: texts."
     with ExitStack() as opened:
         try:
-            layout = _layout(path, opened, key, labelled, encoding)
-            documents = layout.documents + readers.read(layout.entries, layout.unreadable, keep)
+            if path is not None:
+                found.found = _files(path, opened, readers)
+            arrange(found, registry)
+            _note_barren_folders(found)
+            read = readers.read(found.entries, found.unreadable, keep)
         except InputError as error:
             raise InputError(f"Cannot read {place}. {error}") from None
-    if layout.unreadable:
-        account = _account(layout.unreadable)
-        count = f"{len(layout.unreadable):,} file(s) of {place}"
-        if not documents:
-            raise InputError(f"Cannot read {count}, and there are no others:\n{account}")
-        if not skip_unreadable:
-            raise InputError(
-                f"Cannot read {count}:\n{account}\n"
-                "To go on without them, set skip_unreadable = true (--skip-unreadable)."
-            )
-        layout.warnings.append(
-            Notice(
-                "unreadable",
-                f"Went on without {count}:\n{account}",
-                tuple(sorted(layout.unreadable)),
-            )
-        )
-    return _checked(documents, layout.warnings, place, labelled, layout.remedy)
-
-
-def read_files(
-    paths: Mapping[str, Path],
-    registry: Registry,
-    *,
-    encoding: str | None = None,
-    keep_gutenberg: bool = False,
-) -> tuple[Document, ...]:
-    """A document for each name and path, in the given order. One error lists all that fail."""
-    unreadable: dict[str, str] = {}
-    entries = [Entry(files.on_disk(os.fspath(p), os.fspath(p))) for p in paths.values()]
-    documents = Readers(registry, encoding, keep_gutenberg).read(entries, unreadable)
-    if unreadable:
-        raise InputError(f"Cannot read {len(unreadable):,} file(s):\n{_account(unreadable)}")
-    return tuple(replace(d, name=name) for name, d in zip(paths, documents, strict=True))
+    chosen = select.chosen if select else frozenset[str]()
+    documents, notices = senders.labelled(read, strict=labelled, chosen=chosen)
+    documents += found.documents
+    if found.unreadable:
+        found.warnings.append(_skipped(found.unreadable, place, skip_unreadable, bool(documents)))
+    found.warnings += notices
+    if select and documents:
+        try:
+            documents, notices = select.among(documents)
+        except InputError as error:
+            raise InputError(f"Cannot select from {place}. {error}") from None
+        found.warnings += notices
+    return _checked(documents, found, place)
 
 
 def read_file(
@@ -105,59 +98,74 @@ def read_file(
     keep_gutenberg: bool = False,
 ) -> Document:
     """One file as one document, called `name` or by its file name."""
-    paths = {name or os.path.basename(path): path}
-    return read_files(paths, registry, encoding=encoding, keep_gutenberg=keep_gutenberg)[0]
+    unreadable: dict[str, str] = {}
+    entry = Entry(files.on_disk(os.fspath(path), os.fspath(path)))
+    read = Readers(registry, encoding, keep_gutenberg).read([entry], unreadable)
+    if unreadable:
+        raise InputError(f"Cannot read 1 file(s):\n{_account(unreadable)}")
+    if len(documents := read[0][1]) != 1:
+        raise InputError(f"'{path}' holds {len(documents):,} texts. Give a file with one.")
+    return replace(documents[0], name=name or os.path.basename(path))
 
 
-def _layout(path: str, opened: ExitStack, key: str, labelled: bool, encoding: str | None) -> Layout:
-    name = os.path.basename(path)
-    if os.path.isdir(path):
-        found = files.in_folder(path)
-        if not found and os.path.exists(os.path.join(path, LEDGER)):
-            raise InputError("It holds the results of a run. Give the folder of texts.")
-    elif not os.path.exists(path):
-        raise InputError("There is no such file or folder. Check the path.")
-    elif files.suffix(name) in tables.SUFFIXES:
-        return layouts.of_table(path, encoding)
-    elif files.suffix(name) == ".zip":
-        try:
-            found = files.in_zip(opened.enter_context(open(path, "rb")))  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"{error.strerror}. Check its permissions.") from None
-    else:
-        found = [files.on_disk(name, path)]
-    layout = layouts.of_files(found, key=key, labelled=labelled, encoding=encoding)
-    if os.path.isdir(path) and any(e.file.name.startswith(f"{e.author}/") for e in layout.entries):
-        barren = files.barren_folders(path, found)
-        layout.pass_over(barren, "the folder holds no texts. Add some, or remove it.")
-    return layout
+def _files(path: str, opened: ExitStack, readers: Readers) -> list[File]:
+    try:
+        os.stat(path)
+        if os.path.isdir(path):
+            found = files.in_folder(path)
+            if not found and os.path.exists(os.path.join(path, LEDGER)):
+                raise InputError("It holds the results of a run. Give the folder of texts.")
+            return list(zips.unzipped(found, readers.want))
+        if (file := File.at(path)).suffix != ".zip" or not os.path.isfile(path):
+            return [file]
+        return zips.in_zip(opened.enter_context(open(path, "rb")), readers.want)
+    except OSError as error:
+        raise InputError(files.fault(path, error)) from None
+
+
+def _note_barren_folders(found: Listing) -> None:
+    """An author whose folder is empty would otherwise vanish from the candidates unnoticed."""
+    by_folder = any(entry.file.name.startswith(f"{entry.author}/") for entry in found.entries)
+    if by_folder and found.path and os.path.isdir(found.path):
+        barren = [File(name, bytes) for name in files.barren_folders(found.path, found.found)]
+        found.pass_over(barren, "the folder holds no texts. Add some, or remove it.")
+
+
+def _skipped(unreadable: Mapping[str, str], place: str, skip: bool, others: bool) -> Notice:
+    account, count = _account(unreadable), f"{len(unreadable):,} file(s) of {place}"
+    if not others:
+        raise InputError(f"Cannot read {count}, and there are no others:\n{account}")
+    if not skip:
+        raise InputError(
+            f"Cannot read {count}:\n{account}\n"
+            "To go on without them, set skip_unreadable = true (--skip-unreadable)."
+        )
+    return Notice("unreadable", f"Went on without {count}:\n{account}", tuple(sorted(unreadable)))
 
 
 def _account(unreadable: Mapping[str, str]) -> str:
     return "\n".join(f"  {name}: {cause}" for name, cause in sorted(unreadable.items()))
 
 
-def _checked(
-    documents: list[Document], warnings: list[Notice], place: str, labelled: bool, remedy: str
-) -> Corpus:
+def _checked(documents: list[Document], found: Listing, place: str) -> Corpus:
     if not documents:
-        passed_over = "".join(f" {warning.message}" for warning in warnings)
+        passed_over = "".join(f" {warning.message}" for warning in found.warnings)
         raise InputError(
             f"There are no texts in {place}.{passed_over} Add some, or give another corpus."
         )
     documents.sort(key=attrgetter("name"))
     if twice := [a.name for a, b in pairwise(documents) if a.name == b.name]:
         raise InputError(f"Several texts in {place} are called {listing(twice)}. Rename them.")
-    if labelled and (orphans := [d.name for d in documents if not (d.author or "").strip()]):
-        raise InputError(f"No author is given for {listing(orphans)} in {place}. {remedy}")
+    if found.labelled and (orphans := [d.name for d in documents if not (d.author or "").strip()]):
+        raise InputError(f"No author is given for {listing(orphans)} in {place}. {found.remedy}")
     usual = usual_spellings(d.author for d in documents if d.author)
-    warnings = warnings + _merged_authors(documents, usual)
     return Corpus(
         tuple(
             replace(d, author=usual[d.author]) if d.author and d.author != usual[d.author] else d
             for d in documents
         ),
-        tuple(warnings),
+        (*found.warnings, *_merged_authors(documents, usual)),
+        found.unreadable,
     )
 
 

@@ -1,15 +1,48 @@
-"""Texts given as strings."""
+"""Texts given as strings or as a data frame."""
 
+import json
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
 
+from forensics_core.corpus.files import File
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
+
+
+@runtime_checkable
+class Frame(Protocol):
+    """A data frame of pandas, Polars or Arrow."""
+
+    @property
+    def columns(self) -> Any: ...
+
 
 Texts = Mapping[str, str | Sequence[str]] | Sequence[str] | Sequence[Document]
 _PATH_LENGTH = 500
 _LIKE_PATH = re.compile(r"[/\\]|\.\w{1,8}$")
+
+
+def table_of(frame: Frame, key: str) -> File:
+    """As JSON Lines, so that the layouts treat it as they do any table."""
+    import narwhals
+
+    try:
+        table = narwhals.from_native(frame, eager_only=True)  # type: ignore[call-overload]
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"Cannot read the data frame given as `{key}`: {str(error).partition(chr(10))[0]}. "
+            "Give one of pandas, Polars or Arrow that is in memory and has no heading twice."
+        ) from None
+    columns = [
+        [None if null else v for v, null in zip(c.to_list(), c.is_null().to_list(), strict=True)]
+        for c in table.iter_columns()
+    ]
+    headings, encode = list(map(str, table.columns)), json.JSONEncoder(default=str).encode
+    lines = (encode(dict(zip(headings, row, strict=True))) for row in zip(*columns, strict=True))
+    data = "\n".join(lines).encode()
+    return File(f"{key}.jsonl", lambda: data)
 
 
 def documents_of(texts: Texts, key: str, labelled: bool) -> list[Document]:

@@ -9,7 +9,7 @@ from typing import TypedDict
 
 from forensics_core import corpus
 from forensics_core.corpus import Corpus, Source
-from forensics_core.corpus.layouts import authors_of
+from forensics_core.corpus.listing import authors_by_name
 from forensics_core.documents import Document, Notice
 from forensics_core.errors import InputError
 from forensics_core.index import is_index
@@ -69,7 +69,7 @@ def read(
         warnings += loaded.warnings
     if not author:
         known = {fold(name): name for name in set(authors) if name}
-        loose = _labelled(loose, known)
+        loose = _labelled(loose, known, registry)
         warnings += _labels_given(loose, expected=bool(known))
     documents = _named(documents + loose, author and tidy(author), prefix)
     if twice := [name for name, n in Counter(d.name for d in documents).items() if n > 1]:
@@ -100,10 +100,12 @@ def _is_loose(document: Document) -> bool:
     return not (document.author or "/" in document.name or document.reader == "table")
 
 
-def _labelled(loose: list[Document], known: Mapping[str, str]) -> list[Document]:
+def _labelled(
+    loose: list[Document], known: Mapping[str, str], registry: Registry
+) -> list[Document]:
     """Author_Title.txt counts where the index knows that author, or the names give several."""
     names = [document.name for document in loose]
-    prefixes, sure = authors_of(names, labelled=True), authors_of(names, labelled=False)
+    prefixes, sure = (authors_by_name(names, registry, labelled=asked) for asked in (True, False))
     return [
         replace(document, author=known.get(fold(prefix or ""), author))
         for document, prefix, author in zip(loose, prefixes, sure, strict=True)

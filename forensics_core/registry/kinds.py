@@ -6,6 +6,7 @@ from typing import Any
 from forensics_core.errors import InputError, unknown
 
 HOOKS = {
+    "layout": "register_layouts",
     "reader": "register_readers",
     "normalizer": "register_normalizers",
     "tokenizer": "register_tokenizers",
@@ -24,6 +25,7 @@ COMMON_TRAITS = {
     "claims": None,
 }
 TRAITS: dict[str, dict[str, Any]] = {
+    "layout": {"order": 50},
     "reader": {"suffixes": ()},
     "normalizer": {"language": None, "scope": "word", "stems": False},
     "dictionary": {"gives": "dictionaries"},
@@ -44,6 +46,8 @@ def checked_traits(kind: str, name: str, given: dict[str, Any]) -> dict[str, Any
             raise unknown(trait, str(value), CHOICES[trait], where)
         if isinstance(traits[trait], bool) and not isinstance(value, bool):
             raise InputError(f"The trait {trait}={value!r} {where} must be True or False.")
+        if type(traits[trait]) is int and type(value) not in (int, float):
+            raise InputError(f"The trait {trait}={value!r} {where} must be a number.")
     traits |= given
     language = traits.get("language")
     if language is not None and not re.fullmatch("[a-z]{2,3}", str(language)):

@@ -20,13 +20,14 @@ from forensics_core.errors import InputError, PluginError, unknown
 from forensics_core.registry.components import Component, Spec
 from forensics_core.registry.registry import Registry
 from forensics_core.runtime import Runtime, running
-from forensics_core.testing import rule_probes, stage_probes, trials
+from forensics_core.testing import layout_probe, rule_probes, stage_probes, trials
 from forensics_core.testing.observations import Observation, Violation, difference
 from forensics_core.testing.report import Fault, Report
 from forensics_core.testing.subjects import Subject
 from forensics_core.testing.trials import Trial
 
 PROBES: dict[str, Callable[[Subject, Trial], Observation]] = {
+    "layout": layout_probe.layout,
     "reader": stage_probes.reader,
     "normalizer": stage_probes.normalizer,
     "tokenizer": stage_probes.tokenizer,
@@ -165,7 +166,7 @@ def _faults(subject: Subject, elsewhere: "Future[Observation | str]") -> dict[st
     attempt("non-latin", trials.non_latin())
     compare("order", first, attempt("order", usual.backwards()))
     compare("order", first, attempt("order", usual.alone()))
-    if "order" not in faults and subject.kind not in ("reader", "tokenizer", "method"):
+    if "order" not in faults and subject.kind not in ("layout", "reader", "tokenizer", "method"):
         compare("fit", first, attempt("fit", replace(usual, refit=True)))
     try:
         there = elsewhere.result()

@@ -3,10 +3,10 @@ import os
 
 import pytest
 
-from forensics_core import Index, InputError, distances, forking, warn
-from forensics_core.corpus import load
+from forensics_core import Index, InputError, distances, warn
+from forensics_core.corpus import forking, load
 from forensics_core.profiles.cache import Cache
-from forensics_core.runtime import Runtime, running
+from forensics_core.runtime import Runtime, current, running
 
 
 @pytest.fixture
@@ -14,7 +14,9 @@ def can_fork(monkeypatch):
     """The test runner's own threads would otherwise rule a fork out."""
     if not hasattr(os, "fork"):
         pytest.skip("needs fork")
-    monkeypatch.setattr(forking, "_can_fork", lambda: True)
+    monkeypatch.setattr(forking, "_can_fork", lambda: current().jobs > 1)
+    monkeypatch.setattr(forking, "SLOW", 0)
+    monkeypatch.setattr(forking, "WORTHWHILE", 0)
 
 
 def test_results_keep_their_order_and_warnings_come_back(can_fork):

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from forensics_core import Document, InputError
-from forensics_core.corpus import limits, load, read_files
+from forensics_core.corpus import limits, load
 from formats import docx, docx_paragraph, write, zipped
 
 FOLDERS = {"ann/1.txt": "one", "ann/old/2.txt": "two", "bo/3.txt": "three"}
@@ -256,9 +256,3 @@ def test_a_plugin_takes_over_a_suffix_and_is_blamed_for_its_faults(known, regist
     assert labels(known({"a_1.pdf": "1"})) == [("a", "1")]
     with pytest.raises(InputError, match=r"reader 'aaa' .* failed on a_2\.pdf"):
         known({"a_2.pdf": "0"})
-
-
-def test_files_by_path_keep_their_order_and_given_names(tmp_path, registry):
-    write(tmp_path, {"a.html": "<p>a", "b.txt": "b"})
-    documents = read_files({"z": tmp_path / "b.txt", "y": tmp_path / "a.html"}, registry)
-    assert [(d.name, d.text) for d in documents] == [("z", "b"), ("y", "a")]

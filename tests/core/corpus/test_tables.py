@@ -6,7 +6,8 @@ import random
 import pytest
 
 from forensics_core import Document, InputError
-from forensics_core.corpus import load, read_truth
+from forensics_core.corpus import load
+from forensics_plugins.layouts.truth import read_truth
 from formats import write
 
 DOCUMENTS = [Document("in/a.txt", ""), Document("b.txt", "")]

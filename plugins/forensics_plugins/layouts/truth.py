@@ -3,11 +3,8 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 
-from forensics_core.corpus import files, tables
-from forensics_core.corpus.decoding import decode
-from forensics_core.documents import Document
-from forensics_core.errors import InputError
-from forensics_core.names import FileIndex, fold, listing, usual_spellings
+from forensics_core import Document, File, FileIndex, InputError, fold, listing, usual_spellings
+from forensics_plugins.layouts import sheets
 
 PAN_TRUTH = "ground-truth.json"
 NONE_OF_THEM = "<UNK>"
@@ -26,7 +23,7 @@ def read_truth(
     known: dict[str, str | None] = {fold(author): author for author in authors}
     known[fold(NONE_OF_THEM)] = None
     try:
-        table = tables.parse(decode(files.read_bytes(path)).text, files.suffix(path))
+        table = sheets.read(File.at(path))
         stated = _stated(table, [document.name for document in documents])
         _check_accents(set(map(fold, stated.values())), known)
     except InputError as error:
@@ -47,12 +44,12 @@ def _check_accents(stated: set[str], known: Mapping[str, str | None]) -> None:
             )
 
 
-def _stated(table: tables.Table, names: Sequence[str]) -> dict[str, str]:
+def _stated(table: sheets.Sheet, names: Sequence[str]) -> dict[str, str]:
     naming = table.naming or "text"
     if naming not in table.roles or "author" not in table.roles:
         raise InputError(table.lacking("'document'" if "author" in table.roles else "'author'"))
     index = FileIndex(names)
-    rows: dict[str, tables.Row] = {}
+    rows: dict[str, sheets.Row] = {}
     for row in table.rows:
         # Rows for other texts do no harm: one table may serve several corpora.
         name = index.find(table.cell(row, naming))

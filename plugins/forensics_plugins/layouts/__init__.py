@@ -1,0 +1,11 @@
+"""The built-in layouts: which files of a corpus are its texts, and whose they are."""
+
+from forensics_core import Register, hookimpl
+
+
+@hookimpl
+def register_layouts(register: Register) -> None:
+    register("pan-problem", f"{__name__}.pan:arrange", order=10)
+    register("asides", f"{__name__}.folders:pass_over_asides", order=40)
+    register("tables", f"{__name__}.tables:arrange", order=60)
+    register("author-folders", f"{__name__}.folders:arrange", order=100)
