@@ -23,6 +23,7 @@ STRONG, WEAK = 0.5, 0.2
 """Agreement among one author's texts, from chance (0) to always (1). Weak must beat shuffling."""
 SHUFFLES = 40
 MOST = 0.8
+_NO_SOURCE = ("sender", "date")
 
 
 def typography(document: Document) -> dict[str, str]:
@@ -47,7 +48,7 @@ def source(document: Document) -> dict[str, str]:
         # ASCII is what any of the usual encodings makes of a text without accents.
         "encoding": None if document.encoding == "ascii" else document.encoding,
         "origin": "Project Gutenberg" if document.offset else "elsewhere",
-        **{f"column '{heading}'": cell for heading, cell in document.columns.items()},
+        **{f"column '{h}'": cell for h, cell in document.columns.items() if h not in _NO_SOURCE},
     }
     return {trait: value for trait, value in found.items() if value}
 

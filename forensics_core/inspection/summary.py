@@ -1,6 +1,5 @@
 """What a corpus holds, and what would mislead an analysis of it."""
 
-import os
 import re
 import statistics
 from collections import Counter, defaultdict
@@ -8,11 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Any
 
-from forensics_core.corpus import Source, load
+from forensics_core.corpus import Source
+from forensics_core.corpus.selection import Moment, Selection
 from forensics_core.documents import Document, Notice
-from forensics_core.index import is_index
 from forensics_core.inference import duplicates
 from forensics_core.inspection import confounds
+from forensics_core.inspection.loading import opened
 from forensics_core.names import listing
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.language import language_of
@@ -29,6 +29,7 @@ IMBALANCE = 5
 """How many times one author's words may outnumber another's."""
 BYLINE = 200
 """Characters at each end of a text in which its author's name is looked for."""
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _RESIDUE = {
     "markup": (
         r"</\w{1,20}>|<br ?/?>|&(?:[a-z]{2,6}|#\d{2,5});|\x1b\[|［＃|《[ぁ-ん]{1,20}》",
@@ -53,6 +54,7 @@ class TextSummary:
     reader: str | None
     encoding: str | None
     typography: Mapping[str, str]
+    date: str | None = None
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class AuthorSummary:
     languages: str
     formats: str
     encodings: str
+    dates: str | None = None
+    """The first and last day of those texts that have a date."""
 
 
 @dataclass(frozen=True)
@@ -115,21 +119,24 @@ class Inspection:
 def inspect(
     corpus: Source,
     *,
+    senders: str | Sequence[str] = (),
+    since: Moment | None = None,
+    before: Moment | None = None,
+    text_column: str | None = None,
+    author_column: str | None = None,
     encoding: str | None = None,
     keep_gutenberg: bool = False,
     registry: Registry | None = None,
 ) -> Inspection:
     """Describe a corpus and list its trouble, unreadable files included."""
     registry = registry or Registry()
-    if isinstance(corpus, str | os.PathLike) and is_index(corpus):
-        from forensics_core.index.index import Index
-
-        corpus = Index(corpus, registry=registry).documents()
-    loaded = load(
+    loaded = opened(
         corpus,
         registry,
-        key="corpus",
         labelled=False,
+        select=Selection(senders, since, before),
+        text_column=text_column,
+        author_column=author_column,
         encoding=encoding,
         skip_unreadable=True,
         keep_gutenberg=keep_gutenberg,
@@ -167,6 +174,7 @@ def _summary(document: Document, words: int) -> TextSummary:
         document.reader,
         document.encoding,
         confounds.typography(document),
+        document.columns.get("date") or None,
     )
 
 
@@ -177,6 +185,7 @@ def _authors(texts: Sequence[TextSummary]) -> Iterator[AuthorSummary]:
     for author in sorted(by_author, key=lambda name: (name is None, name)):
         own = by_author[author]
         words = [text.words for text in own]
+        days = [text.date[:10] for text in own if text.date and _DAY.match(text.date)]
         yield AuthorSummary(
             author,
             len(own),
@@ -187,6 +196,7 @@ def _authors(texts: Sequence[TextSummary]) -> Iterator[AuthorSummary]:
             _tally(text.language for text in own),
             _tally(text.reader for text in own),
             _tally(text.encoding for text in own),
+            f"{min(days)} to {max(days)}" if days else None,
         )
 
 
@@ -204,8 +214,11 @@ def _lengths(texts: Sequence[TextSummary]) -> Iterator[Notice]:
     empty = [text.document for text in texts if not text.words]
     yield from _about("empty", "There are no words in", empty, "Check the files.")
     short = [text.document for text in texts if 0 < text.words < SHORT]
-    advice = "Join short texts that are surely by one person."
-    yield from _about("short", f"Too short to judge, at under {SHORT} words:", short, advice)
+    advice = (
+        "If questioned ones are surely by one person, set `pool` (--pool) to judge them as one "
+        "sample. Leave the known ones single: they are bundled to match."
+    )
+    yield from _about("short", f"Too short to judge alone, at under {SHORT} words:", short, advice)
 
 
 def _balance(texts: Sequence[TextSummary], authors: Sequence[AuthorSummary]) -> Iterator[Notice]:
@@ -242,6 +255,11 @@ def _residue(documents: Sequence[Document]) -> Iterator[Notice]:
         found = {d.name: match[0] for d in documents if (match := re.search(pattern, d.text))}
         example = next(iter(found.values()), "")
         yield from _about(kind, f"{finding}, such as {example!r}, stand in", list(found), advice)
+    hiding = [document for document in documents if document.hidden]
+    example = hiding[0].hidden[0][:60] if hiding else ""
+    finding = f"Hidden or white text, such as {example!r}, was left out of"
+    advice = "Open the files to see whether it was meant to mislead."
+    yield from _about("hidden", finding, [document.name for document in hiding], advice)
     signed = [document.name for document in documents if _is_signed(document)]
     advice = "A byline gives the answer away: cut it."
     yield from _about("byline", "The author's name opens or closes", signed, advice)

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from forensics_core import File, InputError, decode, fold, listing, tidy
-from forensics_plugins.layouts import workbooks
+from forensics_plugins.layouts import dates, workbooks
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".tab", *JSON_SUFFIXES, *workbooks.SUFFIXES)
@@ -57,6 +57,10 @@ class Sheet:
     def _used(self) -> set[str | None]:
         return {self.roles.get(role or "") for role in (self.naming, "author", "text", "group")}
 
+    @cached_property
+    def _day_first(self) -> bool | None:
+        return dates.day_first(self.cell(row, "date") for row in self.rows)
+
     def without(self, *roles: str) -> "Sheet":
         return replace(self, roles={r: h for r, h in self.roles.items() if r not in roles})
 
@@ -64,10 +68,10 @@ class Sheet:
         return row.cells.get(self.roles[role], "") if role in self.roles and role else ""
 
     def other_cells(self, row: Row) -> dict[str, str]:
-        """The date, under whatever heading, is also given as "date"."""
+        """The date, under whatever heading, is given as "date", in ISO 8601 if it is certain."""
         cells = {h: cell.strip() for h, cell in row.cells.items() if h not in self._used}
         if self.roles.get("date") in cells:
-            cells["date"] = cells[self.roles["date"]]
+            cells["date"] = dates.iso(cells[self.roles["date"]], self._day_first)
         return cells
 
     def lacking(self, wanted: str, key: str | None = None) -> str:
