@@ -55,18 +55,22 @@ class Selection:
             return chosen, []
         within, undated, days = list[Document](), list[str](), set[date]()
         for document in chosen:
-            if (moment := document.date) is None:
-                if written := document.columns.get("date"):
-                    raise InputError(
-                        f"The date '{written}' of '{document.name}' cannot be read with certainty. "
-                        "Write dates as 2021-03-31."
-                    )
+            if not (moments := _moments(document)):
                 undated.append(document.name)
                 continue
-            days.add(moment.date())
-            if not (since and _precedes(moment, since)) and (
-                not before or _precedes(moment, before)
-            ):
+            days.update(moment.date() for moment in moments)
+            inside = {
+                not (since and _precedes(moment, since))
+                and (not before or _precedes(moment, before))
+                for moment in moments
+            }
+            if len(inside) > 1:
+                raise InputError(
+                    f"'{document.name}' may date from {document.columns['possible_dates']}: the "
+                    "file does not show whether the day or the month comes first. Export a longer "
+                    "stretch, with a day after the 12th."
+                )
+            if True in inside:
                 within.append(document)
         if not days:
             raise InputError("Its texts have no dates. Add a column headed 'date', or set no span.")
@@ -90,6 +94,20 @@ class Selection:
         folded = self.chosen
         wanted = {name for name, spelling in spellings.items() if spelling in folded}
         return [d for d in documents if d.author in wanted or d.columns.get("sender") in wanted]
+
+
+def _moments(document: Document) -> list[datetime]:
+    """Its date, or all that it may be; none if it has no date."""
+    if moment := document.date:
+        return [moment]
+    written = document.columns.get("date") or document.columns.get("possible_dates")
+    try:
+        return [datetime.fromisoformat(each) for each in written.split(" or ")] if written else []
+    except ValueError:
+        raise InputError(
+            f"The date '{written}' of '{document.name}' cannot be read with certainty. "
+            "Write dates as 2021-03-31."
+        ) from None
 
 
 def _moment(key: str, given: Moment | None) -> datetime | None:

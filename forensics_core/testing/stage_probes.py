@@ -54,7 +54,7 @@ def _texts_read(reading: object) -> str:
     text = reading.text if isinstance(reading, Reading) else reading
     if isinstance(text, str):
         return text
-    many = list(text) if isinstance(text, Iterable) else [text]
+    many: list[Any] = list(text) if isinstance(text, Iterable) else [text]
     if not all(isinstance(d, Document) and isinstance(d.text, str) for d in many):
         raise Violation("shape", f"It returns {type(reading).__name__}, not a string or Documents.")
     return repr([(d.name, d.text, d.author, dict(d.columns)) for d in many])

@@ -101,11 +101,13 @@ def _plain(heading: str) -> str:
 
 
 def _roles(headings: Sequence[str], chosen: Columns) -> dict[str, str]:
-    """A chosen heading comes first. The usual ones serve the tables of a task that lack it."""
+    """No usual heading stands in for one that the user chose."""
     plain = {_plain(heading): heading for heading in headings}
     roles = {r: plain.pop(_plain(h)) for r, h in chosen.items() if h and _plain(h) in plain}
     for role, names in HEADINGS.items():
-        if role not in roles and (found := next((name for name in names if name in plain), None)):
+        if not chosen.get(role) and (
+            found := next((name for name in names if name in plain), None)
+        ):
             roles[role] = plain[found]
     return roles
 

@@ -27,7 +27,7 @@ def arrange(corpus: Listing) -> None:
             continue
         if "text" in sheet.roles:
             corpus.add(_texts(sheet, file, "" if alone else f"{file.name}/"))
-            corpus.remedy = _remedy(sheet, file.name)
+            corpus.remedy = _remedy(sheet, file.name, corpus)
         elif "/" not in file.name and (
             "file" in sheet.roles or (sheet.naming and "author" in sheet.roles)
         ):
@@ -63,7 +63,7 @@ def _read(file: File, corpus: Listing) -> Sheet:
 
 def _given_table(corpus: Listing, file: File) -> None:
     sheet = _read(file, corpus)
-    corpus.remedy = _remedy(sheet, file.name)
+    corpus.remedy = _remedy(sheet, file.name, corpus)
     if "text" in sheet.roles:
         corpus.add(_texts(sheet, file, ""))
         return
@@ -92,7 +92,7 @@ def _manifest_in_folder(corpus: Listing, sheet: Sheet, name: str) -> None:
     for file, by_name in zip(files, authors, strict=True):
         author, group, columns = _labels(sheet, rows[file]) if file in rows else (None, None, {})
         corpus.take(file, author or by_name, group, columns, stated=stated)
-    corpus.remedy = _remedy(sheet, name)
+    corpus.remedy = _remedy(sheet, name, corpus)
 
 
 def _kind(file: File) -> tuple[str, str]:
@@ -141,10 +141,10 @@ def _labels(sheet: Sheet, row: Row) -> tuple[str | None, str | None, dict[str, s
     )
 
 
-def _remedy(sheet: Sheet, name: str) -> str:
+def _remedy(sheet: Sheet, name: str, corpus: Listing) -> str:
     if "author" in sheet.roles:
         return f"Give each a row with its author in '{name}'."
-    return f"See '{name}'. {sheet.lacking(repr('author'), 'author_column')}"
+    return f"See '{name}'. {sheet.lacking(repr(corpus.author_column or 'author'), 'author_column')}"
 
 
 def _listed(corpus: Listing, sheet: Sheet, name: str, found: Sequence[File]) -> dict[File, Row]:

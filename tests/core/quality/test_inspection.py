@@ -102,3 +102,18 @@ def test_the_command_prints_names_as_text_and_json_whole(tmp_path):
     printed = json.loads(CliRunner().invoke(app, ["inspect", str(tmp_path), "--json"]).stdout)
     assert [text["words"] for text in printed["documents"]] == [1] + [150] * 6
     assert CliRunner().invoke(app, ["inspect", str(tmp_path / "gone")]).exit_code == 2
+
+
+def test_text_shows_what_will_be_analysed(tmp_path):
+    write(tmp_path, {"ann/a.html": "<script>x</script><p>[b]one\x07", "bo/b.txt": "two\r\n"})
+    command = ["inspect", str(tmp_path), "--text"]
+    shown = CliRunner().invoke(app, [*command, "--sender", "ann"])
+    assert shown.stdout == "==> ann/a.html | ann <==\n[b]one\\x07\n\n"
+    printed = json.loads(CliRunner().invoke(app, [*command, "--json"]).stdout)
+    assert [text["text"] for text in printed["documents"]] == ["[b]one\x07", "two\r\n"]
+
+
+def test_no_language_is_reported_on_a_guess():
+    found = inspect(["Pls fwd Q3 P&L, NYMEX HH 2.45 bid, EOL ok. thx DF", prose(1)])
+    assert [text.language for text in found.documents] == [None, "en"]
+    assert "`pool`" in next(w.message for w in found.warnings if w.kind == "short")

@@ -1,5 +1,8 @@
 import hashlib
 import os
+import signal
+import sys
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -63,3 +66,36 @@ def test_a_run_lets_go_of_its_work(monkeypatch):
     distances(["a b c", "b c d"], methods="fcd")
     assert made
     assert not any(memo.values() for memo in made)
+
+
+def test_a_worker_that_dies_leaves_its_items_to_the_parent(can_fork):
+    parent = os.getpid()
+
+    def work(number):
+        if number == 7 and os.getpid() != parent:
+            os._exit(1)
+        return number
+
+    with running(Runtime(2)):
+        assert list(forking.forked(work, range(20))) == list(range(20))
+
+
+STUCK = """
+import os, time
+from forensics_core.corpus import forking
+from forensics_core.runtime import Runtime, running
+import signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+with running(Runtime(2)):
+    list(forking._in_processes(lambda _: (os.write(1, b"started\\n"), time.sleep(600)), [1, 2]))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks only on Linux")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_no_worker_outlives_a_signal(name):
+    with Popen([sys.executable, "-c", STUCK], stdout=PIPE, stderr=PIPE, bufsize=0) as process:
+        assert [process.stdout.readline() for _ in range(2)] == [b"started\n"] * 2
+        process.send_signal(getattr(signal, name))
+        # The pipe closes only when every worker has ended too.
+        assert process.communicate(timeout=60)[0] == b""
