@@ -9,8 +9,8 @@ from forensics_core.errors import InputError
 
 def decode(data: bytes, encoding: str | None = None) -> Reading:
     """Plain text in any common encoding, less its BOM. With no `encoding`, it is detected."""
-    # UTF-16, ISO-2022 and much that is not text would pass for UTF-8, but for these two bytes.
-    if encoding is None and b"\0" not in data and b"\x1b" not in data:
+    # UTF-16, ISO-2022 and much that is not text would pass for UTF-8, but for these marks.
+    if encoding is None and b"\0" not in data and not (b"\x1b" in data and b"\x1b$" in data):
         with suppress(UnicodeDecodeError):
             utf8 = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
             text = data.decode(utf8)

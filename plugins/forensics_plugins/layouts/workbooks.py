@@ -23,7 +23,7 @@ def worksheets(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 above: list[list[str]] = [[]] * (sheet.start[0] if sheet.start else 0)
                 yield about.name, above + [list(map(_text, row)) for row in sheet.to_python()]
     except CalamineError as error:

@@ -25,7 +25,7 @@ from forensics_core import (
     warn,
     whole_name,
 )
-from forensics_core.corpus import read_truth
+from forensics_plugins.layouts.truth import read_truth
 from forensics_plugins.tasks.attribute.analysis import attributed
 from forensics_plugins.tasks.evaluate import Settings
 

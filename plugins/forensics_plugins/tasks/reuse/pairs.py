@@ -6,8 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from forensics_core import Document, FileIndex, InputError, decode, fold
-from forensics_core.corpus import files
+from forensics_core import Document, File, FileIndex, InputError, decode, fold
 
 Pairs = str | os.PathLike[str] | Sequence[tuple[str, str]]
 _HEADER = re.compile(r"\W*(question|document|susp|file)[^\d.]*(source|src)[^\d.]*|sep=.")
@@ -31,7 +30,7 @@ def read_pairs(
 
 
 def _file(path: str | os.PathLike[str]) -> Document:
-    data = files.read_bytes(os.path.expanduser(path))
+    data = File.at(path).read()
     reading, digest = decode(data), hashlib.sha256(data).hexdigest()
     return Document(os.path.basename(path), reading.text, sha256=digest, encoding=reading.encoding)
 

@@ -1,6 +1,5 @@
 """Verification problems: one case, PAN's problem folders, or PAN's pairs.jsonl."""
 
-import hashlib
 import json
 import os
 import posixpath
@@ -10,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from forensics_core import Case, Document, InputError, Problem, decode, fold, listing, tidy, warn
-from forensics_core.corpus import files, tables
+from forensics_core import Case, Document, File, InputError, Problem, fold, listing, tidy, warn
+from forensics_plugins.layouts import sheets
 
 _TRUTHS = {"y": True, "yes": True, "true": True, "1": True}
 _TRUTHS |= {"n": False, "no": False, "false": False, "0": False}
@@ -55,7 +54,7 @@ def pairs_file(source: object) -> str | None:
     if not isinstance(source, str | os.PathLike):
         return None
     path = os.path.expanduser(source)
-    if files.suffix(path) in tables.JSON_SUFFIXES:
+    if File.at(path).suffix in sheets.JSON_SUFFIXES:
         return str(path)
     return inner if os.path.isfile(inner := os.path.join(path, "pairs.jsonl")) else None
 
@@ -138,7 +137,7 @@ def _of_pairs(path: str) -> list[Problem]:
     truth = _truth(((n, name, cells.get("same", "")) for n, name, cells in stated), truth_path)
     problems: dict[str, Problem] = {}
     for number, name, cells in records:
-        pair = tables.load_json(cells["pair"]) if cells.get("pair", "").startswith("[") else None
+        pair = sheets.load_json(cells["pair"]) if cells.get("pair", "").startswith("[") else None
         if not (isinstance(pair, list) and [type(text) for text in pair] == [str, str]):
             raise InputError(
                 f"Line {number} of '{path}' has no pair of texts. "
@@ -156,18 +155,15 @@ def _of_pairs(path: str) -> list[Problem]:
 def _records(path: str) -> tuple[list[tuple[int, str, dict[str, str]]], Document]:
     """Each line's number, id and fields, and the file as a document without text."""
     try:
-        data = files.read_bytes(path)
-        reading = decode(data)
-        rows = tables.parse(reading.text, files.suffix(path)).rows
+        sheet = sheets.read(File.at(path))
     except InputError as error:
         raise InputError(f"Cannot read '{path}'. {error}") from None
     records = []
-    for line, cells in rows:
+    for line, cells in sheet.rows:
         fields = {fold(heading): cell for heading, cell in cells.items()}
         if not (name := tidy(fields.get("id", ""))):
             raise InputError(f'Line {line} of \'{path}\' has no id. Add "id": "NAME".')
         records.append((line, name, fields))
     if not records:
         raise InputError(f"'{path}' is empty. Give it a line for each pair.")
-    digest = hashlib.sha256(data).hexdigest()
-    return records, Document("", "", sha256=digest, encoding=reading.encoding, reader="table")
+    return records, Document("", "", sha256=sheet.sha256, encoding=sheet.encoding, reader="table")
