@@ -51,7 +51,7 @@ def test_an_ambiguous_line_is_refused(tmp_path):
 
 
 def test_a_missing_file_is_refused(tmp_path):
-    with pytest.raises(InputError, match="No such file"):
+    with pytest.raises(InputError, match="no such file"):
         read_pairs(tmp_path / "pairs", QUESTIONED, SOURCES)
 
 
