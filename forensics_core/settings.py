@@ -116,6 +116,19 @@ def _named_plainly(recipes: Any) -> Any:
     return recipes
 
 
+def _selections(given: Any) -> Any:
+    """A command gives a list, such as ["known.before=2021-03-01", "known.senders=Ann"]."""
+    if not isinstance(given, list | str):
+        return given
+    tables: dict[str, dict[str, Any]] = {}
+    for item in [given] if isinstance(given, str) else given:
+        if not (match := re.fullmatch(r"\s*([\w-]+)\.(\w+)\s*=(.+)", str(item))):
+            raise ValueError(f"Write known.before=2021-03-01 or known.senders=NAME, not '{item}'")
+        table, key, value = tables.setdefault(match[1], {}), match[2], match[3].strip()
+        table[key] = [*table.get(key, ()), value] if key == "senders" else value
+    return tables
+
+
 def _not_empty(names: Any) -> Any:
     if not names:
         raise ValueError("Name at least one method")
@@ -152,6 +165,14 @@ class Settings(_Declared):
     seed: int = setting("For every random choice.", default=0, least=0)
     encoding: str | None = setting(
         "Of plain text; detected if left out.", default=None, example="cp1252"
+    )
+    text_column: str | None = setting("The heading of a table's texts.", default=None)
+    author_column: str | None = setting("The heading of a table's authors.", default=None)
+    select: dict[str, dict[str, Any]] = setting(
+        "Part of a corpus, by senders, since or before: known.before=2021-03-01. May be repeated.",
+        default={},
+        flags=["--select"],
+        convert=_selections,
     )
     skip_unreadable: bool = setting("Go on without unreadable files.", default=False)
     keep_gutenberg: bool = setting("Keep Project Gutenberg's header and licence.", default=False)

@@ -50,6 +50,8 @@ def add(
         bool, Option("--skip-unreadable", help="Go on without unreadable files.")
     ] = False,
     keep_gutenberg: Gutenberg = False,
+    text_column: Annotated[str | None, Option(help="The heading of a table's texts.")] = None,
+    author_column: Annotated[str | None, Option(help="The heading of a table's authors.")] = None,
     plugin: Plugins = None,
     allow_local_plugins: Allow = False,
     jobs: Jobs = None,
@@ -65,6 +67,8 @@ def add(
             encoding=encoding,
             skip_unreadable=skip_unreadable,
             keep_gutenberg=keep_gutenberg,
+            text_column=text_column,
+            author_column=author_column,
         )
     _show(change, as_json)
 

@@ -17,7 +17,8 @@ _KEY, _PLACED = "key_", "placed_"
 
 def task_command(name: str, registry: Registry) -> typer.Typer:
     settings = registry.task(name).settings
-    fields = {key: field for key, field in fields_of(settings).items() if dict not in field.types}
+    # A table has an option only if it names a flag, and its `convert` then gets a list.
+    fields = {k: f for k, f in fields_of(settings).items() if f.flags or dict not in f.types}
 
     def keys(**arguments: Any) -> dict[str, Any]:
         given, corpus = {}, {}
@@ -70,7 +71,7 @@ def _kind(field: Setting) -> Any:
     """What the command line parses. Anything else arrives as a string, and is checked later."""
     if field.corpus:
         return Path
-    if list in field.types:
+    if list in field.types or dict in field.types:
         return list[str]
     plain = len(field.types) == 1 and field.types[0] in (bool, int, float, Path)
     return field.types[0] if plain else str

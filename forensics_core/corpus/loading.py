@@ -55,7 +55,9 @@ def load(
     """
     path = os.path.expanduser(source) if isinstance(source, str | os.PathLike) else None
     if path and "\n" in path and not os.path.exists(path):
-        raise InputError(f"`{key}` is a string, which is taken for a path. Put a text in a list.")
+        raise InputError(
+            f"`{key}` is a string, which is taken for a path. Put a text in a list.", key
+        )
     place = f"`{key}`" if path is None else f"`{key}` ('{path}')"
     readers = Readers(registry, encoding, keep_gutenberg)
     found = Listing([], key, labelled, path, encoding, text_column, author_column, readers.want)
@@ -73,18 +75,18 @@ def load(
             _note_barren_folders(found)
             read = readers.read(found.entries, found.unreadable, keep)
         except InputError as error:
-            raise InputError(f"Cannot read {place}. {error}") from None
+            raise InputError(f"Cannot read {place}. {error}", key) from None
     chosen = select.chosen if select else frozenset[str]()
     documents, notices = senders.labelled(read, strict=labelled, chosen=chosen)
     documents += found.documents
     if found.unreadable:
-        found.warnings.append(_skipped(found.unreadable, place, skip_unreadable, bool(documents)))
+        found.warnings.append(_skipped(found, place, skip_unreadable, bool(documents)))
     found.warnings += notices
     if select and documents:
         try:
             documents, notices = select.among(documents)
         except InputError as error:
-            raise InputError(f"Cannot select from {place}. {error}") from None
+            raise InputError(f"Cannot select from {place}. {error}", key) from None
         found.warnings += notices
     return _checked(documents, found, place)
 
@@ -131,14 +133,16 @@ def _note_barren_folders(found: Listing) -> None:
         found.pass_over(barren, "the folder holds no texts. Add some, or remove it.")
 
 
-def _skipped(unreadable: Mapping[str, str], place: str, skip: bool, others: bool) -> Notice:
+def _skipped(found: Listing, place: str, skip: bool, others: bool) -> Notice:
+    unreadable = found.unreadable
     account, count = _account(unreadable), f"{len(unreadable):,} file(s) of {place}"
     if not others:
-        raise InputError(f"Cannot read {count}, and there are no others:\n{account}")
+        raise InputError(f"Cannot read {count}, and there are no others:\n{account}", found.key)
     if not skip:
         raise InputError(
             f"Cannot read {count}:\n{account}\n"
-            "To go on without them, set skip_unreadable = true (--skip-unreadable)."
+            "To go on without them, set skip_unreadable = true (--skip-unreadable).",
+            found.key,
         )
     return Notice("unreadable", f"Went on without {count}:\n{account}", tuple(sorted(unreadable)))
 
@@ -151,13 +155,18 @@ def _checked(documents: list[Document], found: Listing, place: str) -> Corpus:
     if not documents:
         passed_over = "".join(f" {warning.message}" for warning in found.warnings)
         raise InputError(
-            f"There are no texts in {place}.{passed_over} Add some, or give another corpus."
+            f"There are no texts in {place}.{passed_over} Add some, or give another corpus.",
+            found.key,
         )
     documents.sort(key=attrgetter("name"))
     if twice := [a.name for a, b in pairwise(documents) if a.name == b.name]:
-        raise InputError(f"Several texts in {place} are called {listing(twice)}. Rename them.")
+        raise InputError(
+            f"Several texts in {place} are called {listing(twice)}. Rename them.", found.key
+        )
     if found.labelled and (orphans := [d.name for d in documents if not (d.author or "").strip()]):
-        raise InputError(f"No author is given for {listing(orphans)} in {place}. {found.remedy}")
+        raise InputError(
+            f"No author is given for {listing(orphans)} in {place}. {found.remedy}", found.key
+        )
     usual = usual_spellings(d.author for d in documents if d.author)
     return Corpus(
         tuple(

@@ -27,6 +27,8 @@ class Options(TypedDict, total=False):
     encoding: str | None
     skip_unreadable: bool
     keep_gutenberg: bool
+    text_column: str | None
+    author_column: str | None
 
 
 def read(
@@ -40,6 +42,8 @@ def read(
     encoding: str | None = None,
     skip_unreadable: bool = False,
     keep_gutenberg: bool = False,
+    text_column: str | None = None,
+    author_column: str | None = None,
 ) -> Corpus:
     """The texts for the index at `root`, which knows these authors so far."""
     if not sources:
@@ -61,6 +65,8 @@ def read(
             encoding=encoding,
             skip_unreadable=skip_unreadable,
             keep_gutenberg=keep_gutenberg,
+            text_column=text_column,
+            author_column=author_column,
             keep=packed,
         )
         (loose if path and all(map(_is_loose, loaded.documents)) else documents).extend(

@@ -2,7 +2,7 @@
 
 import hashlib
 import platform
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,6 +12,7 @@ import numpy as np
 
 from forensics_core import corpus
 from forensics_core.arrays import bounds_of
+from forensics_core.corpus.selection import Selection
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
 from forensics_core.index import is_index
@@ -40,6 +41,8 @@ class Case(Generic[T]):
     pipeline: Pipeline
     read: dict[str, Sequence[Document]] = field(default_factory=dict)
     """The documents that were read, by corpus key, for the provenance."""
+    unreadable: dict[str, Mapping[str, str]] = field(default_factory=dict)
+    """The files that were skipped, by corpus key, each with the cause."""
 
     @cached_property
     def methods(self) -> list[Method]:
@@ -52,7 +55,9 @@ class Case(Generic[T]):
         """Whether the run will write a report."""
         return current().report
 
-    def documents(self, key: str, *, labelled: bool | None = None) -> Sequence[Document]:
+    def documents(
+        self, key: str, *, labelled: bool | None = None, skip_unreadable: bool = False
+    ) -> Sequence[Document]:
         """The texts under a `[corpus]` key, as read. `labelled` overrides the key's own."""
         labelled = fields_of(type(self.settings))[key].labelled if labelled is None else labelled
         source = self.settings.corpus[key]
@@ -62,12 +67,15 @@ class Case(Generic[T]):
             key=key,
             labelled=labelled,
             encoding=self.settings.encoding,
-            skip_unreadable=self.settings.skip_unreadable,
+            skip_unreadable=skip_unreadable or self.settings.skip_unreadable,
             keep_gutenberg=self.settings.keep_gutenberg,
+            text_column=self.settings.text_column,
+            author_column=self.settings.author_column,
+            select=Selection(**self.settings.select.get(key, {})),
         )
         for notice in loaded.warnings:
             warn(notice.kind, notice.message, notice.documents)
-        self.read[key] = loaded.documents
+        self.read[key], self.unreadable[key] = loaded.documents, loaded.unreadable
         return loaded.documents
 
     def index(self, key: str) -> "Snapshot":
@@ -78,7 +86,10 @@ class Case(Generic[T]):
 
     def shortlister(self, key: str, wanted: int | Literal["all"] | None) -> "Shortlister | None":
         """Where `key` names an index from which texts are to be shortlisted, the means to do so."""
-        if is_index(self.settings.corpus.get(key)):
+        if self.settings.select.get(key):
+            if wanted not in (None, "all"):
+                raise InputError(f"`shortlist` searches all of `{key}`. Remove it, or `select`.")
+        elif is_index(self.settings.corpus.get(key)):
             from forensics_core.index.shortlists import Shortlister
 
             return Shortlister.of(self.index(key), wanted)

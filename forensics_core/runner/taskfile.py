@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+from forensics_core.corpus.selection import Selection
 from forensics_core.errors import InputError, unknown
 from forensics_core.registry.components import typed
 from forensics_core.settings import Setting, Settings, fields_of
@@ -109,6 +110,10 @@ def checked(settings: type[S], keys: Mapping[str, Any], task: str = "") -> S:
             wanted = f'{key} = "PATH" under [corpus]' if field.corpus else f"the key `{key}`"
             raise InputError(f"The task '{task}' needs {wanted}.", key=key)
     found = settings(**values)
+    for key, chosen in found.select.items():
+        if key not in found.corpus:
+            raise unknown("corpus", key, found.corpus, "in `select`")
+        Selection.of(chosen, f"under [select.{key}]")
     found.check()
     return found
 

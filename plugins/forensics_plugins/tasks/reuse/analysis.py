@@ -42,7 +42,7 @@ def compare(
     pairs = None
     if "pairs" in settings.corpus:
         names = ([document.name for document in some] for some in (questioned, others))
-        listed, file = read_pairs(settings.corpus["pairs"], *names)
+        listed, file = read_pairs(settings.corpus["pairs"], *names, skip=settings.skip_unreadable)
         pairs, case.read["pairs"] = [pair for pair in listed if pair not in itself], [file]
     searched = _sources_searched(len(questioned), len(others), pairs, itself)
     if not any(searched):

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from forensics_core import Document, File, FileIndex, InputError, decode, fold
+from forensics_core import Document, File, FileIndex, InputError, count, decode, fold, listing, warn
 
 Pairs = str | os.PathLike[str] | Sequence[tuple[str, str]]
 _HEADER = re.compile(r"\W*(question|document|susp|file)[^\d.]*(source|src)[^\d.]*|sep=.")
@@ -14,13 +14,16 @@ _LONGEST_LINE = 4096
 
 
 def read_pairs(
-    given: Pairs, questioned: Sequence[str], sources: Sequence[str]
+    given: Pairs, questioned: Sequence[str], sources: Sequence[str], *, skip: bool = False
 ) -> tuple[list[tuple[int, int]], Document]:
-    """The distinct pairs, as places in the two lists of names, and the list as a document."""
+    """The distinct pairs, as places in the two lists of names, and the list as a document.
+
+    `skip` goes on, with a warning, without the lines that name a file which was not read.
+    """
     where = f"`pairs` ('{given}')" if isinstance(given, str | os.PathLike) else "`pairs`"
     try:
         listed = _file(given) if isinstance(given, str | os.PathLike) else _in_memory(given)
-        names = set(_pairs(listed.text, FileIndex(questioned), FileIndex(sources)))
+        names = set(_pairs(listed.text, FileIndex(questioned), FileIndex(sources), skip))
         if not names:
             raise InputError("It lists no pair. Add some, or leave it out to compare all.")
     except InputError as error:
@@ -44,7 +47,10 @@ def _in_memory(given: object) -> Document:
     return Document("pairs", "\n".join(lines))
 
 
-def _pairs(text: str, questioned: FileIndex, sources: FileIndex) -> Iterator[tuple[str, str]]:
+def _pairs(
+    text: str, questioned: FileIndex, sources: FileIndex, skip: bool
+) -> Iterator[tuple[str, str]]:
+    skipped = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if len(line) > _LONGEST_LINE:
             raise InputError(f"Line {number} is too long for two file names. Check the path.")
@@ -55,8 +61,14 @@ def _pairs(text: str, questioned: FileIndex, sources: FileIndex) -> Iterator[tup
         if len(found) > 1:
             raise InputError(f"Line {number} can be read in two ways. Put a tab between its names.")
         if not (found or _is_aside(line)):
-            raise InputError(f"Line {number} {_fault(line, questioned, sources)}")
+            fault, absent = _fault(line, questioned, sources)
+            if not (skip and absent):
+                raise InputError(f"Line {number} {fault}")
+            skipped.append(absent)
         yield from found
+    if skipped:
+        names, lines = sorted(set(skipped)), count(len(skipped), "line")
+        warn("unreadable", f"Went on without {lines} of `pairs`, for {listing(names)}.", names)
 
 
 def _splits(line: str) -> Iterator[list[tuple[str, str]]]:
@@ -75,13 +87,18 @@ def _is_aside(line: str) -> bool:
     return bool(not line.strip(",;\t ") or line.startswith("#") or heading)
 
 
-def _fault(line: str, questioned: FileIndex, sources: FileIndex) -> str:
+def _fault(line: str, questioned: FileIndex, sources: FileIndex) -> tuple[str, str]:
+    """What is wrong with a line, and the file that is absent, if that is it."""
     splits = [split for some in _splits(line) for split in some]
     if any(sources.find(first) and questioned.find(second) for first, second in splits):
-        return "names the source first. Put the questioned file first."
+        return "names the source first. Put the questioned file first.", ""
     for first, second in splits:
         if questioned.find(first):
-            return f"names '{second}', which is not among the sources. Correct or remove it."
+            return (
+                f"names '{second}', which is not among the sources. Correct or remove it.",
+                second,
+            )
     if splits:
-        return f"names '{splits[0][0]}', which is not a questioned text. Correct or remove it."
-    return f"is '{line}'. Write a questioned file, a space and a source file."
+        first = splits[0][0]
+        return f"names '{first}', which is not a questioned text. Correct or remove it.", first
+    return f"is '{line}'. Write a questioned file, a space and a source file.", ""
