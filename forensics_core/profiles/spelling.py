@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from forensics_core.arrays import Ints
+from forensics_core.arrays import Bools, Ints
 
 APOSTROPHES = "‘’‚‛ʼ′´`‹›"
 QUOTES = "“”„‟″«»"
@@ -50,7 +50,7 @@ def composed(text: str) -> str:
 
 def traced(starts: Ints, ends: Ints, changed: str, original: str) -> tuple[Ints, Ints]:
     """Spans of a rewritten text, carried back to the original by aligning their words."""
-    if changed == original:
+    if changed == original or np.array_equal(_gaps(changed), _gaps(original)):
         return starts, ends
     from rapidfuzz.distance import Levenshtein
 
@@ -66,3 +66,8 @@ def traced(starts: Ints, ends: Ints, changed: str, original: str) -> tuple[Ints,
         else:
             first[span], last[span] = there[c], there[d]
     return first[starts], last[ends.astype(np.int64) - 1]
+
+
+def _gaps(text: str) -> Bools:
+    """Where white space stands. If a rewriting has moved none, it has moved no word."""
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32) <= ord(" ")
