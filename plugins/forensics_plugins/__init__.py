@@ -20,6 +20,7 @@ def register_normalizers(register: Register) -> None:
     register("fold-accents", "forensics_plugins.text.normalizers:FoldAccents")
     register("mask-digits", "forensics_plugins.text.normalizers:MaskDigits")
     register("mask-topics", "forensics_plugins.text.normalizers:MaskTopics")
+    register("mask-content", "forensics_plugins.text.content:MaskContent", detect_language=True)
     register("word-shapes", "forensics_plugins.text.shapes:WordShapes")
 
 
@@ -99,6 +100,7 @@ def register_rules(register: Register) -> None:
         task="verify",
     )
     register("impostors", "forensics_plugins.rules.verification:Impostors", task="verify")
+    register("lambdag", "forensics_plugins.rules.lambdag:LambdaG", task="verify")
     register("mean-distance", "forensics_plugins.rules.verification:MeanDistance", task="verify")
 
 

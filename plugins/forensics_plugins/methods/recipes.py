@@ -3,6 +3,7 @@
 from typing import Any
 
 from forensics_plugins.methods.auto import AUTO
+from forensics_plugins.methods.style import LAMBDAG, STYLE
 from forensics_plugins.methods.unlabelled_views import UNLABELLED_VIEWS
 from forensics_plugins.methods.verify_views import VERIFY_VIEWS
 
@@ -12,6 +13,8 @@ FIRM = {"rule": {"name": "ridge", "penalty": 0.3}}
 
 METHODS: dict[str, dict[str, Any]] = {
     "auto": {**AUTO, "verify_views": VERIFY_VIEWS, "unlabelled_views": UNLABELLED_VIEWS},
+    "style": STYLE,
+    "lambdag": LAMBDAG,
     "fcd": {
         "description": "Length-balanced FCD of LZW dictionaries",
         "measure": "fcd",
