@@ -11,6 +11,7 @@ from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.components import Spec
 from forensics_plugins.text.content import most_widespread
 
+pytestmark = pytest.mark.filterwarnings("ignore:There is no tagger")
 REGISTRY = Registry()
 ENGLISH = "John's naïve sister doesn’t buy 12 red apples in Paris, because they're expensive…"
 MASKED = "P ' s J N doesn ' t V D J N in P , because they ' re J ..."
@@ -27,20 +28,21 @@ def masked(*texts, **options):
 
 
 @pytest.mark.parametrize(
-    ("text", "wanted"),
+    ("language", "text", "wanted"),
     [
-        (ENGLISH, MASKED),
-        ("They often impose heavy tariffs on cotton in Boston", "They B V J N on N in P"),
+        (None, ENGLISH, MASKED),
+        ("en", "They often impose heavy tariffs on cotton in Boston", "They B V J N on N in P"),
         (
-            "We can see the can, and they will read the will.",
-            "We can V the N , and they will V the N .",
+            "en",
+            "We can see the can, and they will read a will",
+            "We can V the N , and they will V a N",
         ),
-        ("Der alte Mann hat in Berlin ein Haus gekauft.", "Der J N hat in P ein N V ."),
-        ("De oude man koopt een huis in Amsterdam.", "De J N V een N in P ."),
+        ("de", "Der alte Mann hat in Berlin ein Haus gekauft.", "Der J N hat in P ein N V ."),
+        ("nl", "De oude man koopt een huis in Amsterdam.", "De J N V een N in P ."),
     ],
 )
-def test_parts_of_speech_stand_for_content_words(text, wanted):
-    assert masked(text, keep=0) == wanted
+def test_parts_of_speech_stand_for_content_words(language, text, wanted):
+    assert masked(text, keep=0, language=language) == wanted
 
 
 def test_common_verbs_and_adverbs_stay_but_no_noun_however_common():
@@ -69,7 +71,8 @@ def test_texts_with_no_words(language):
 
 def test_without_a_tagger_the_words_of_most_texts_stay_and_never_a_name():
     texts = ["Il dazio e il dazio di Roma: dazio 12.", "il gatto e Roma", "il cane di Roma e"]
-    assert masked(*texts, keep=3, language="it") == "Il W e il W di P : W D ."
+    with pytest.warns(UserWarning, match="no tagger for the language 'it'"):
+        assert masked(*texts, keep=3, language="it") == "Il W e il W di P : W D ."
     plain = tokens(*texts, normalizer=None)
     assert most_widespread(plain, 4) == ["il", "e", "di", "dazio"]
     assert most_widespread(tokens(*texts[::-1], normalizer=None), 9) == most_widespread(plain, 9)

@@ -11,7 +11,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Dictionaries, Normalizer, Part, Texts, Tokens, canonical, keys_of
+from forensics_core import Dictionaries, Normalizer, Part, Texts, Tokens, canonical, keys_of, warn
 from forensics_plugins.kcm.stream import Tagger
 from forensics_plugins.text.clitics import for_tagging
 from forensics_plugins.text.words import Words
@@ -44,9 +44,14 @@ class MaskContent(Normalizer):
     def fit(self, known: Texts) -> Normalizer:
         common = most_widespread(known.tokens, self.keep * MORE_ADVERBS)
         commonest, adverbs = frozenset(common[: self.keep]), frozenset(common)
-        if not self.language or self.language not in getattr(
-            self.tagger, "languages", [self.language]
-        ):
+        languages = getattr(self.tagger, "languages", None) or [self.language]
+        if not self.language or self.language not in languages:
+            spoken = f"the language '{self.language}'" if self.language else "an unknown language"
+            warn(
+                "masked-by-frequency",
+                f"There is no tagger for {spoken}, so all but the {self.keep} commonest words were "
+                "masked. A few of those may still tell the topic. Set `language` if it is wrong.",
+            )
             return _ByFrequency(commonest)
         kept = {"VERB": commonest, "ADV": adverbs, "INTJ": adverbs}
         return _ByPartOfSpeech(self.tagger, self.language, kept)
