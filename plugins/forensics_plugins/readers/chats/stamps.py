@@ -50,7 +50,7 @@ def calendars(days: Iterable[str]) -> list[dict[str, date]]:
 
     A way must make every day a real one, and run backwards no more often than any other.
     """
-    fields = {day: tuple(map(int, re.findall(r"\d+", day))) for day in days}
+    fields = {day: tuple(map(int, re.findall(r"\d+", day))) for day in dict.fromkeys(days)}
     changes = [sum(a[n] != b[n] for a, b in pairwise(fields.values())) for n in range(3)]
     ways = {first: way for first in _ORDERS if (way := _calendar(fields, first))}
     if len(ways) > 1 and "year" in ways:  # With two digits, the year is what changes least.

@@ -104,10 +104,13 @@ def _is_header_block(lines: list[str], at: int) -> bool:
         return _is_foreign_block(lines, at)
     fields: dict[str, str] = {}
     role, after_blank = "", False
-    for line in lines[at : at + _BLOCK_LINES]:
+    copies = 0
+    for below in range(at, min(at + _BLOCK_LINES, len(lines))):
+        line = lines[below]
         if field := _FIELD.match(line):
             role = field.lastgroup or ""
-            if role in fields and role != "copy":
+            copies += role == "copy"  # Cc, Bcc, Reply-To and Importance share this role.
+            if copies > 4 or (role in fields and role != "copy"):
                 break
             fields[role] = line[field.end() :]
         elif line and (after_blank or role not in ("from", "to", "copy")):

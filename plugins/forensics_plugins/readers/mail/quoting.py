@@ -39,7 +39,9 @@ def own_words(text: str, sender: str = "") -> str:
     """
     if banner := _BANNER.match(text):
         text = text[banner.end() :]
-    text = _JOINED_ON.sub(_on_own_line, _BROKEN_LINK.sub(r"\1>", text))
+    text = _BROKEN_LINK.sub(r"\1>", text)
+    if "wrote:" in text or "Original " in text:
+        text = _JOINED_ON.sub(_on_own_line, text)
     kept = (
         "\n".join(without_footers(_INSERTED.sub("", "\n".join(passage)).split("\n"), sender))
         for passage in _passages(text.split("\n"))

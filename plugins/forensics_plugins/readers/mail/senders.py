@@ -11,6 +11,7 @@ from forensics_plugins.readers.mail.bodies import decoded
 
 _LONGEST = 1000
 _ANGLED = re.compile(r"(?:<|\[mailto:)\s*([^<>\[\]\s]+)\s*[>\]]\s*$")
+_LIST_HEADERS = ("list-id", "list-post", "mailing-list")
 _TAGGING = ("gmail.com", "outlook.com", "hotmail.com", "icloud.com", "fastmail.com", "proton.me")
 """Providers that deliver ann+anything@ to ann@."""
 
@@ -33,16 +34,16 @@ class Sender:
 def sender_of(headers: Message) -> Sender:
     """A mailing list may put its own address on all its members' mail, as "Ann via List"."""
     sender = _parse(header(headers, "from"))
-    if " via " not in sender.name:
+    if " via " not in sender.name or not any(name in headers for name in _LIST_HEADERS):
         return sender
     name = sender.name.rpartition(" via ")[0].strip("'\"")
     if (original := _parse(header(headers, "x-original-from"))).address:
         relayed = original
     else:
         relayed = _parse(header(headers, "reply-to"))
-    # Reply-To is the sender's to choose, so it never stands alone as who they are.
+    # Reply-To is the sender's to choose, so it only tells the list's members apart.
     who = relayed.author if relayed.address not in ("", sender.address) else name
-    return Sender(name, f"{who} via {sender.address}")
+    return Sender(name, f"{sender.address} ({who})")
 
 
 def header(headers: Message, name: str) -> str:
