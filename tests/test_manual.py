@@ -1,32 +1,21 @@
-"""The manual's examples run, its links lead somewhere, and it leaves nothing out.
-
-A page's blocks run in order, in a copy of the sample case. A block that starts with
-`# file: NAME` is written to that file; `python` blocks are executed; in `console` blocks, lines
-that start with `$ forensics` are run. `sh` and `text` blocks are not run.
-"""
+"""The manual's examples run, its links lead somewhere, and it leaves nothing out."""
 
 import re
-import shlex
-import shutil
-import sys
-import tomllib
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 from typer.main import get_command
-from typer.testing import CliRunner
 
+import forensics_core
 from forensics_core import Registry, fields_of, hookspecs
 from forensics_core.cli import app
-from forensics_core.demo import SAMPLE_TASK
 from forensics_core.registry import recipes
 from forensics_plugins import tasks
+from manual import BLOCK, run_examples
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
-BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 
 
 def mentioned(name, text=MANUAL):
@@ -36,22 +25,7 @@ def mentioned(name, text=MANUAL):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
-    for folder in ("known", "questioned"):
-        shutil.copytree(SAMPLE_TASK.parent / folder, tmp_path / folder)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "manual", script := ModuleType("manual"))
-    for language, code in BLOCK.findall(page.read_text("utf-8")):
-        if language == "toml":
-            tomllib.loads(code)
-        if named := re.match(r"# file: (\S+)", code):
-            (file := tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
-            file.write_text(code, "utf-8")
-        elif language == "python":
-            exec(compile(code, page.name, "exec"), vars(script))
-        elif language == "console":
-            for line in re.findall(r"(?m)^\$ forensics (.*)", code):
-                done = CliRunner().invoke(app, shlex.split(line, comments=True))
-                assert done.exit_code == 0, f"{line}\n{done.output}"
+    run_examples(page, tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -100,3 +74,7 @@ def test_every_task_key_is_documented(task):
 def test_every_built_in_component_is_documented(registry):
     ours = [c for c in registry.components() if c.provider.distribution == "text-forensics"]
     assert [str(component) for component in ours if not mentioned(component.name)] == []
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in dir(forensics_core) if not mentioned(name)] == []

@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, fields
 from functools import cached_property, partial
+from pathlib import Path
 from types import GenericAlias, NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from forensics_core.errors import InputError, PluginError, blame, unknown
 from forensics_core.protocols import Fusion, Rule, VerifyRule
-from forensics_core.settings import REQUIRED
+from forensics_core.settings import REQUIRED, Settings, fields_of
 
 
 @dataclass(frozen=True)
@@ -175,7 +176,15 @@ class Component:
 
     @cached_property
     def options(self) -> dict[str, Option]:
-        """A class's parameters, or a function's keyword-only ones."""
+        """A class's parameters, a function's keyword-only ones, or a task's own settings."""
+        if self.kind == "task":
+            with blame(self):
+                declared = fields_of(self.target.settings).values()
+            own = (field for field in declared if field.name not in fields_of(Settings))
+            return {
+                f.name: Option(f.name, Path if f.corpus else f.annotation, f.default, None)
+                for f in own
+            }
         is_class = inspect.isclass(self.target)
         function = inspect.unwrap(self.target.__init__ if is_class else self.target)
         if not inspect.isfunction(function):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from forensics_core.hookspecs import API_VERSION
@@ -11,7 +10,7 @@ from forensics_core.registry.discovery import Failure
 from forensics_core.registry.kinds import COMMON_TRAITS, HOOKS
 from forensics_core.registry.recipes import MethodResolver
 from forensics_core.registry.registry import Registry
-from forensics_core.settings import REQUIRED, Settings, fields_of
+from forensics_core.settings import REQUIRED
 from forensics_core.tables import Table
 
 
@@ -59,17 +58,10 @@ def tables(described: dict[str, Any]) -> Iterator[Table]:
 
 
 def _component(component: Component, registry: Registry) -> dict[str, Any]:
-    provider, options = component.provider, list(component.options.values())
+    provider, options = component.provider, component.options.values()
     traits = {k: v for k, v in component.traits.items() if k not in COMMON_TRAITS}
     if component.kind == "measure":
         traits["dictionary"] = traits["dictionary"] or registry.default("dictionary").name
-    if component.kind == "task":
-        fields = fields_of(registry.task(component.name).settings).values()
-        options = [
-            Option(f.name, Path if f.corpus else f.annotation, f.default, None)
-            for f in fields
-            if f.name not in fields_of(Settings)
-        ]
     return {
         "kind": component.kind,
         "name": component.name,

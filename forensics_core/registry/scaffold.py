@@ -42,10 +42,11 @@ A plugin for text-forensics. In this folder, and in the environment that has tex
 pip install -e . pytest
 pytest
 forensics evaluate KNOWN --methods fcd,$name-method
+forensics $name-words KNOWN
 ```
 """,
     "src/$module/__init__.py": '''\
-"""A normalizer, a measure and a method for text-forensics. Make them your own."""
+"""A normalizer, a measure, a method and a task for text-forensics. Make them your own."""
 
 from forensics_core import Register, hookimpl
 
@@ -82,6 +83,50 @@ def register_methods(register: Register) -> None:
         "measure": "$name-jaccard",
     }
     register("$name-method", recipe)
+
+
+@hookimpl
+def register_tasks(register: Register) -> None:
+    # Named by path, with a description, so that it is imported only when it is used.
+    register("$name-words", "$module.task:TASK", description="List each text's commonest words.")
+''',
+    "src/$module/task.py": '''\
+"""A task. Its name is its command, and its settings are that command's options."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from forensics_core import (
+    Case,
+    CorpusValue,
+    Findings,
+    Result,
+    Settings,
+    Table,
+    Task,
+    corpus_key,
+    setting,
+)
+
+
+class Words(Settings):
+    documents: CorpusValue = corpus_key("The texts to count.")
+    top: int = setting("How many words to list for each.", default=3, least=1)
+
+
+def run(case: Case[Words]) -> Findings:
+    texts, rows = case.batch(case.documents("documents")), []
+    for number, name in enumerate(texts.names):
+        commonest = Counter(texts.words[number]).most_common(case.settings.top)
+        rows += [[name, word, count] for word, count in commonest]
+    return Findings({"words": rows})
+
+
+def tables(result: Result) -> Iterator[Table]:
+    yield Table("words", "The commonest words", ("document", "word", "count"), result["words"])
+
+
+TASK = Task(Words, run, tables, question="Which words are the commonest?")
 ''',
     "tests/test_$module.py": """\
 from forensics_core.testing import assert_conforms

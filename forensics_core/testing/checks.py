@@ -21,6 +21,7 @@ from forensics_core.registry.components import Component, Spec
 from forensics_core.registry.registry import Registry
 from forensics_core.runtime import Runtime, running
 from forensics_core.testing import layout_probe, rule_probes, stage_probes, trials
+from forensics_core.testing import rule_probes, stage_probes, task_probes, trials
 from forensics_core.testing.observations import Observation, Violation, difference
 from forensics_core.testing.report import Fault, Report
 from forensics_core.testing.subjects import Subject
@@ -36,6 +37,7 @@ PROBES: dict[str, Callable[[Subject, Trial], Observation]] = {
     "rule": rule_probes.rule,
     "fusion": rule_probes.fusion,
     "method": rule_probes.method,
+    "task": task_probes.task,
 }
 OCCASIONS = {"empty": " on a text of no words or one", "non-latin": " on text in other scripts"}
 CAUSES = {
@@ -167,6 +169,7 @@ def _faults(subject: Subject, elsewhere: "Future[Observation | str]") -> dict[st
     compare("order", first, attempt("order", usual.backwards()))
     compare("order", first, attempt("order", usual.alone()))
     if "order" not in faults and subject.kind not in ("layout", "reader", "tokenizer", "method"):
+    if "order" not in faults and subject.kind not in ("reader", "tokenizer", "method", "task"):
         compare("fit", first, attempt("fit", replace(usual, refit=True)))
     try:
         there = elsewhere.result()

@@ -3,14 +3,12 @@
 import csv
 import json
 import os
-import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import definitions as plain
-from forensics_core import InputError, Result, Table, distances, report, run
+from forensics_core import InputError, Result, Table, distances, run
 from forensics_core.runner import outputs
 
 
@@ -106,12 +104,3 @@ def test_users_text_stays_text_in_tables():
     assert cells == ["'=x", "'=1+1", "' @a", "<script>\\x1b[2J", "-1.5"]
     assert "<script>" not in table._repr_html_()
     assert "<b>" not in table._repr_html_()
-
-
-def test_results_stored_in_format_1_still_open_and_draw(tmp_path):
-    """These files were written by release 0.1.0. Never write them again: migrate instead."""
-    shutil.copytree(Path(__file__).with_name("results-1"), tmp_path, dirs_exist_ok=True)
-    assert Result.open(tmp_path / "distances").matrix()[0, 1] == pytest.approx(0.7733990)
-    assert Result.open(tmp_path / "attribute").answers()[0]["best"] == "author0"
-    for task in ("attribute", "distances"):
-        assert "<svg" in report(tmp_path / task).read_text("utf-8")

@@ -30,6 +30,12 @@ def test_it_has_a_component_for_each_hook():
     assert (kinds, described["failures"]) == ([*HOOKS, "fusion"], [])
 
 
+def test_its_task_has_a_plot_in_its_report(tmp_path):
+    result = forensics.run({"task": "sentences", "corpus": {"known": KNOWN}}, out=tmp_path / "out")
+    assert max(result["medians"], key=result["medians"].get) == "archivist"
+    assert "archivist" in (tmp_path / "out/figures/sentences.svg").read_text("utf-8")
+
+
 def test_its_language_and_its_suffix_need_no_recipe(tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "a.txt").write_text("Vīta brevis, jūs cæcum.", "utf-8")

@@ -8,7 +8,6 @@ import pytest
 import definitions as plain
 from forensics_core import Index, InputError, Measure, attribute, distances, reuse, warn
 from forensics_core.index import revising, shortlists
-from forensics_plugins.tasks.attribute import shortlisting as narrowing
 
 METHODS = ["fcd", "ncd-zlib"]
 
@@ -44,7 +43,7 @@ def test_a_shortlist_holds_the_nearest_authors_nearest_texts(case, monkeypatch):
 def test_any_method_runs_on_the_shortlist_and_no_text_sways_another(case, monkeypatch, tmp_path):
     index, _, questioned = case
     monkeypatch.setattr(shortlists, "WHOLE_TEXTS", 5)
-    monkeypatch.setattr(narrowing, "SHORTLIST", 3)
+    monkeypatch.setattr(shortlists, "SHORTLIST", 3)
     together = attribute(index, {**questioned, "empty": ""}, methods=METHODS, out=tmp_path / "out")
     alone = attribute(index, {"author4": questioned["author4"]}, methods=METHODS)
     for method in METHODS:

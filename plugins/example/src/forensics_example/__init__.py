@@ -48,5 +48,12 @@ def register_methods(register: Register) -> None:
 
 
 @hookimpl
+def register_tasks(register: Register) -> None:
+    # With a description here, `forensics --help` need not import the task.
+    summary = "Compare the lengths of each author's sentences."
+    register("sentences", "forensics_example.sentences:TASK", description=summary)
+
+
+@hookimpl
 def register_parts(register: Register) -> None:
     register("fusion", "borda", "forensics_example.rules:Borda")
