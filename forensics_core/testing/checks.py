@@ -20,8 +20,7 @@ from forensics_core.errors import InputError, PluginError, unknown
 from forensics_core.registry.components import Component, Spec
 from forensics_core.registry.registry import Registry
 from forensics_core.runtime import Runtime, running
-from forensics_core.testing import layout_probe, rule_probes, stage_probes, trials
-from forensics_core.testing import rule_probes, stage_probes, task_probes, trials
+from forensics_core.testing import layout_probe, rule_probes, stage_probes, task_probes, trials
 from forensics_core.testing.observations import Observation, Violation, difference
 from forensics_core.testing.report import Fault, Report
 from forensics_core.testing.subjects import Subject
@@ -39,6 +38,7 @@ PROBES: dict[str, Callable[[Subject, Trial], Observation]] = {
     "method": rule_probes.method,
     "task": task_probes.task,
 }
+UNFITTED = ("layout", "reader", "tokenizer", "method", "task")
 OCCASIONS = {"empty": " on a text of no words or one", "non-latin": " on text in other scripts"}
 CAUSES = {
     "order": "Its result changes with the order or the company of the texts, for {}. Keep no state "
@@ -168,8 +168,7 @@ def _faults(subject: Subject, elsewhere: "Future[Observation | str]") -> dict[st
     attempt("non-latin", trials.non_latin())
     compare("order", first, attempt("order", usual.backwards()))
     compare("order", first, attempt("order", usual.alone()))
-    if "order" not in faults and subject.kind not in ("layout", "reader", "tokenizer", "method"):
-    if "order" not in faults and subject.kind not in ("reader", "tokenizer", "method", "task"):
+    if "order" not in faults and subject.kind not in UNFITTED:
         compare("fit", first, attempt("fit", replace(usual, refit=True)))
     try:
         there = elsewhere.result()
