@@ -47,6 +47,12 @@ from forensics_core.inference.calibration import softmax_regression as softmax_r
 from forensics_core.inference.calibration import strength as strength
 from forensics_core.inference.classifier import Classifier as Classifier
 from forensics_core.inference.judging import Judge as Judge
+from forensics_core.inference.novelty import Novelty as Novelty
+from forensics_core.inference.trials import Probes as Probes
+from forensics_core.inference.trials import bands as bands
+from forensics_core.inference.trials import draw_probes as draw_probes
+from forensics_core.inference.trials import equal_weights as equal_weights
+from forensics_core.inference.trials import split_lone_works as split_lone_works
 from forensics_core.inspection.loading import load as load
 from forensics_core.inspection.summary import Inspection as Inspection
 from forensics_core.inspection.summary import inspect as inspect
