@@ -68,18 +68,26 @@ def epub(chapters, spine, extra=None):
 
 def pdf(pages):
     """Each page is a list of lines in cp1252."""
-    kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    shown = [" ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in p) for p in pages]
+    return drawn_pdf([f"BT /F 10 Tf 12 TL 50 780 Td {lines} ET" for lines in shown])
+
+
+def drawn_pdf(pages, letters=None):
+    """Each page is a content stream. `letters` says what some of the font's characters spell."""
+    kids = " ".join(f"{5 + 2 * n} 0 R" for n in range(len(pages)))
+    pairs = [f"<{ord(c):02x}> <{s.encode('utf-16-be').hex()}>" for c, s in (letters or {}).items()]
+    spelling = f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar"
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding"
+        f"{'/ToUnicode 4 0 R' * bool(pairs)}>>",
+        f"<</Length {len(spelling)}>>\nstream\n{spelling}\nendstream",
     ]
-    for n, lines in enumerate(pages):
-        shown = " ".join(f"<{line.encode('cp1252').hex()}> Tj T*" for line in lines)
-        stream = f"BT /F 10 Tf 12 TL 50 780 Td {shown} ET"
+    for n, stream in enumerate(pages):
         objects += [
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {5 + 2 * n} 0 R"
-            "/Resources<</Font<</F 3 0 R>>>>>>",
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents {6 + 2 * n} 0 R"
+            "/Resources<</Font<</F 3 0 R>>/ExtGState<</Clear<</ca 0>>/Opaque<</ca 1>>>>>>>>",
             f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream",
         ]
     file, table = "%PDF-1.4\n", "0000000000 65535 f \n"

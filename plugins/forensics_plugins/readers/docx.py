@@ -14,7 +14,7 @@ from forensics_plugins.readers.docx_styles import (
     run_format,
     shading,
 )
-from forensics_plugins.readers.flow import GENERATED_FIELD, LINE, PARAGRAPH
+from forensics_plugins.readers.flow import CONTENTS_STYLE, GENERATED_FIELD, LINE, PARAGRAPH
 from forensics_plugins.readers.package import Package
 from forensics_plugins.readers.signatures import refuse_other_formats
 from forensics_plugins.readers.visibility import WHITE, Look, Piece, hexadecimal, separate
@@ -25,7 +25,6 @@ _NOT_TEXT = {"del", "moveFrom", "rt", "pPr", "rPr", "sdtPr", "tblPr", "tcPr", "t
 _MARKS = {"tab": "\t", "ptab": "\t", "br": LINE, "cr": LINE, "noBreakHyphen": "-"}
 _WINGDINGS = {"F04A": "☺", "F04B": "😐", "F04C": "☹", "F0E0": "→", "F0DF": "←"}
 """What Word makes of a typed :) or -->."""
-_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|contents heading|table of figures")
 
 
 def read(data: bytes, encoding: str | None) -> Reading:
@@ -136,7 +135,7 @@ class _Body:
         style = attribute(child(properties, "pStyle")) or self._styles.usual_paragraph
         start = len(self.pieces)
         self._walk(paragraph, look._replace(**self._styles.format(style) | shading(properties)))
-        if _CONTENTS_STYLE.fullmatch(self._styles.name(style)):
+        if CONTENTS_STYLE.fullmatch(self._styles.name(style)):
             del self.pieces[start:]
         else:
             self._write(_ending(properties), Look())

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 LINE = "\n"
 PARAGRAPH = "\n\n"
+CONTENTS_STYLE = re.compile(r"(?i)toc ?(?:\d|heading)|contents (?:\d|heading)|table of figures")
 GENERATED_FIELD = re.compile(r"(?i)\s*(?:TOC|TOA|INDEX|NOTEREF|PAGE|NUMPAGES)\b")
 """Word's fields whose text nobody wrote: contents, indexes, and numbers of notes and pages."""
 _AS_SPACES = str.maketrans("\n\r\t\f", "    ")

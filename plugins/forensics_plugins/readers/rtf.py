@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from forensics_core import InputError, Reading, decode
-from forensics_plugins.readers.flow import GENERATED_FIELD, LINE
+from forensics_plugins.readers.flow import CONTENTS_STYLE, GENERATED_FIELD, LINE
 from forensics_plugins.readers.signatures import refuse_other_formats
 from forensics_plugins.readers.visibility import WHITE, Colour, Look, Piece, separate
 
@@ -15,7 +15,7 @@ _TOKEN = re.compile(
     rb"|\\(?P<symbol>.)|(?P<brace>[{}])|(?P<text>[^\\{}\r\n]+)"
 )
 _NOT_TEXT = {
-    *("stylesheet", "info", "pict", "objdata", "nonshppict", "shprslt", "sp", "listtext", "pntext"),
+    *("info", "pict", "objdata", "nonshppict", "shprslt", "sp", "listtext", "pntext"),
     *(f"{part}{pages}" for part in ("header", "footer") for pages in ("", "l", "r", "f")),
     *("footnote", "annotation", "atnid", "atnauthor", "xe", "tc", "txe", "nonesttables"),
     *("listtable", "revtbl", "filetbl", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc", "NeXTGraphic"),
@@ -69,6 +69,7 @@ class _Group:
 
     destination: str = "text"
     font: int | None = None
+    style: int = 0
     stand_ins: int = 1
     """How many characters follow a Unicode one, for programs that cannot show it."""
     hidden: bool = False
@@ -106,6 +107,9 @@ def _whole(text: str) -> str:
 class _Parser:
     def __init__(self) -> None:
         self._pieces: list[Piece] = []
+        self._paragraph: list[Piece] = []
+        """Held back until it ends, so that a text box within it comes first and splits nothing."""
+        self._contents_styles: set[int] = set()
         self._group, self._outer = _Group(), list[_Group]()
         self._code_page, self._fonts, self._usual_font = "cp1252", dict[int | None, str](), 0
         self._colours: list[Colour | None] = []
@@ -133,7 +137,7 @@ class _Parser:
                 if kind == "brace":
                     self._brace(token[0])
                     if not self._outer:
-                        return self._pieces
+                        return self._pieces + self._paragraph
                 elif token["word"] == b"bin":
                     position += max(0, int(token["number"] or 0))
                 else:
@@ -157,6 +161,9 @@ class _Parser:
             self._bytes += text
         elif self._group.destination == "fldinst":
             self._instruction = (self._instruction + text.decode("latin-1"))[:100]
+        elif self._group.destination == "stylesheet":
+            if self._group.style and CONTENTS_STYLE.fullmatch(text.decode("latin-1").strip("; ")):
+                self._contents_styles.add(self._group.style)
         elif self._group.destination == "colortbl":
             for _ in range(text.count(b";")):
                 red, green, blue = (self._channels.get(c, 0) for c in ("red", "green", "blue"))
@@ -177,11 +184,18 @@ class _Parser:
         group = self._group
         if group.destination != "text" or group.deleted or (group.drop_cap and text == LINE):
             return
+        if group.style in self._contents_styles:
+            return
         unknown = group.in_shape or (group.in_table and self._shaded_cells)
         ground = self._colour(group.highlight) or self._colour(group.shading)
         ground = ground or (None if unknown else self._page)
         look = Look(group.hidden, group.size, self._colour(group.ink), ground)
-        self._pieces.append(text if text == LINE else look.piece(text))
+        (self._pieces if group.in_shape else self._paragraph).append(
+            text if text == LINE else look.piece(text)
+        )
+        if text == LINE and not group.in_shape:
+            self._pieces += self._paragraph
+            self._paragraph = []
 
     def _colour(self, number: int) -> Colour | None:
         return self._colours[number] if 0 < number < len(self._colours) else None
@@ -195,7 +209,7 @@ class _Parser:
             self._page = None
         if word in _NOT_TEXT or (optional and word not in _KNOWN):
             group.destination = "none"
-        elif word in ("fonttbl", "colortbl", "fldinst", "upr"):
+        elif word in ("fonttbl", "colortbl", "stylesheet", "fldinst", "upr"):
             group.destination, self._instruction = word, ""
         elif word == "ud" and group.destination == "upr":  # The same text again, in Unicode.
             group.destination = "text"
@@ -213,6 +227,8 @@ class _Parser:
         match word:
             case "f":
                 group.font = number
+            case "s":
+                group.style = number
             case "fs":
                 group.size = number / 2 or 12.0
             case "cf":
@@ -229,7 +245,7 @@ class _Parser:
                 group.font, group.size, group.ink, group.highlight = None, 12.0, 0, 0
                 group.hidden = group.deleted = False
             case "pard":
-                group.shading, group.in_table, group.drop_cap = 0, False, False
+                group.style, group.shading, group.in_table, group.drop_cap = 0, 0, False, False
             case "intbl":
                 group.in_table = True
             case "clcbpat" | "clcbpatraw" | "trcbpat":

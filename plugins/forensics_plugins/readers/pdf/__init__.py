@@ -43,14 +43,15 @@ def read(data: bytes, encoding: str | None) -> Reading:
 
 
 def _pages(document: pypdfium2.PdfDocument) -> tuple[list[list[Line]], list[str]]:
-    pages, hidden, pictured = [], list[str](), []
+    pages, hidden, pictured, tops = [], list[str](), [], []
     for number in range(len(document)):
         with closing(document[number]) as page, closing(page.get_textpage()) as characters:
             layer, objects = TextLayer(characters.raw), Objects(page.raw)
             hidden += hide_unseen(page, layer, objects)
             pages.append(lines_of(layer))
+            tops.append(page.get_bbox()[3])
             pictured.append(bool(objects.pictures or objects.shapes))
-    pages = [without_line_numbers(page) for page in without_heads(pages)]
+    pages = [without_line_numbers(page) for page in without_heads(pages, tops)]
     scans.refuse(document, pages, pictured)
     return list(map(in_reading_order, pages)), hidden
 

@@ -1,9 +1,11 @@
 """Columns that a file draws row by row, across the page."""
 
+from collections import Counter
 from itertools import accumulate, groupby, pairwise
 from statistics import median
 
-from forensics_plugins.readers.pdf.lines import Line, runs_right_to_left
+from forensics_plugins.readers.pdf.direction import runs_right_to_left
+from forensics_plugins.readers.pdf.lines import Line
 
 _FEWEST_ROWS = 3
 _NARROWEST = 7
@@ -22,7 +24,8 @@ def in_reading_order(lines: list[Line], cuts: int = _MOST_CUTS) -> list[Line]:
         block = list(group)
         sides = [[n for n in block if n.right <= gutter], [n for n in block if n.right > gutter]]
         if not across and _are_columns(block, sides, gutter):
-            for side in reversed(sides) if runs_right_to_left(block) else sides:
+            backwards = runs_right_to_left("".join(line.text for line in block))
+            for side in reversed(sides) if backwards else sides:
                 ordered += in_reading_order(side, cuts - 1)
         else:
             ordered += block
@@ -44,8 +47,13 @@ def _most_crossed(gaps: list[tuple[float, float]]) -> float:
 
 def _are_columns(block: list[Line], sides: list[list[Line]], gutter: float) -> bool:
     gaps = filter(None, (_gap(*pair) for pair in pairwise(block)))
-    crossings = sum(start < gutter < end for start, end in gaps)
-    return crossings >= max(_FEWEST_ROWS, min(map(len, sides)) / 2) and all(
+    crossing = [gap for gap in gaps if gap[0] < gutter < gap[1]]
+    if len(crossing) < max(_FEWEST_ROWS, min(map(len, sides)) / 2):
+        return False
+    # A gutter has a straight side, unlike wide spaces that happen to lie under each other.
+    edges = Counter((side, round(gap[side])) for gap in crossing for side in (0, 1))
+    straight = max(times + edges[side, place + 1] for (side, place), times in edges.items())
+    return straight >= max(_FEWEST_ROWS, len(crossing) / 2) and all(
         median((line.right - line.left) / (line.size or 1) for line in side) >= _NARROWEST
         for side in sides
     )

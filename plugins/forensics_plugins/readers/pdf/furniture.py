@@ -14,6 +14,8 @@ _PAGE_NUMBER = re.compile(
     r"(?i)[-–—\s\[]*+(?:(?:page )?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?)[-–—\s\]]*+"
 )
 _ROMAN_NUMBER = re.compile(r"[-–\s]*[ivx]{1,6}[-–\s]*")
+_MARGIN = 30
+"""Points."""
 _APART = 1.3
 """A row stands apart if it is this many times further from the next than lines are."""
 
@@ -30,7 +32,7 @@ class _Row:
     apart: bool = False
 
 
-def without_heads(pages: list[list[Line]]) -> list[list[Line]]:
+def without_heads(pages: list[list[Line]], tops: list[float]) -> list[list[Line]]:
     rows = [_rows(number, page) for number, page in enumerate(pages)]
     size = body_size(pages)
     _mark_apart(rows, size)
@@ -40,6 +42,7 @@ def without_heads(pages: list[list[Line]]) -> list[list[Line]]:
         return bool(
             row in running
             or row.shape in recurring
+            or _is_marginal(row, tops[row.page], size)
             or _PAGE_NUMBER.fullmatch(row.text)
             or (row.apart and _ROMAN_NUMBER.fullmatch(row.text))
         )
@@ -51,6 +54,12 @@ def without_heads(pages: list[list[Line]]) -> list[list[Line]]:
                 unwanted.update(map(id, page.pop(side).lines))
     kept = [[line for line in page if id(line) not in unwanted] for page in pages]
     return kept if any(kept) else pages
+
+
+def _is_marginal(row: _Row, top: float, size: float) -> bool:
+    """Small type at the very edge of the paper, such as the date and address that browsers print."""
+    is_small = all(line.size < 0.9 * size for line in row.lines)
+    return is_small and 0 < min(row.lines[0].base, top - row.lines[0].base) < _MARGIN
 
 
 def _rows(number: int, page: list[Line]) -> list[_Row]:

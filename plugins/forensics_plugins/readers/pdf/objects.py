@@ -43,9 +43,11 @@ class Objects:
         self._channels = [ctypes.c_uint() for _ in range(4)]
         self._matrix = raw.FS_MATRIX()
         count = raw.FPDFPage_CountObjects(page)
-        self._add([raw.FPDFPage_GetObject(page, n) for n in range(count)], pypdfium2.PdfMatrix())
+        self._add(
+            [raw.FPDFPage_GetObject(page, n) for n in range(count)], pypdfium2.PdfMatrix(), 255
+        )
 
-    def _add(self, handles: list[Any], place: pypdfium2.PdfMatrix) -> None:
+    def _add(self, handles: list[Any], place: pypdfium2.PdfMatrix, opacity: int) -> None:
         scale = math.hypot(place.c, place.d)
         matrix, size, fill = self._matrix, ctypes.c_float(), ctypes.c_int()
         for handle in handles:
@@ -55,12 +57,14 @@ class Objects:
                 raw.FPDFTextObj_GetFontSize(handle, size)
                 points = abs(size.value) * math.hypot(matrix.c, matrix.d) * scale
                 painted = raw.FPDFTextObj_GetTextRenderMode(handle) not in _UNPAINTED
-                self.texts.append(Text(handle, *self._paint(handle), points, painted, place))
+                colour, own = self._paint(handle)
+                self.texts.append(Text(handle, colour, min(own, opacity), points, painted, place))
             elif kind == raw.FPDF_PAGEOBJ_FORM:
                 raw.FPDFPageObj_GetMatrix(handle, matrix)
                 count = raw.FPDFFormObj_CountObjects(handle)
                 parts = [raw.FPDFFormObj_GetObject(handle, n) for n in range(count)]
-                self._add(parts, pypdfium2.PdfMatrix.from_raw(matrix).multiply(place))
+                inner = pypdfium2.PdfMatrix.from_raw(matrix).multiply(place)
+                self._add(parts, inner, min(opacity, self._paint(handle)[1]))
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
                 self.pictures.append(Shape(bounds(handle, place), (0, 0, 0), len(self.texts)))
             elif raw.FPDFPath_GetDrawMode(handle, fill, ctypes.c_int()) and fill.value:

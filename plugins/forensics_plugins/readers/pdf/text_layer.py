@@ -3,14 +3,12 @@
 import ctypes
 import math
 import re
-from itertools import pairwise
 from typing import Any
 
 from pypdfium2 import raw
 
 Box = tuple[float, float, float, float]
 """Left, bottom, right and top, in points from the page's lower left corner."""
-RIGHT_TO_LEFT = "\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u06fa-\u06ff\u0750-\u077f"
 UNKNOWN = "\ufffd"
 _CONTROLS = re.compile("[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ufffe]")
 
@@ -20,7 +18,7 @@ class TextLayer:
         self.handle = handle
         self._rectangle, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._numbers = [ctypes.c_double() for _ in range(4)]
-        self.text = self._in_spelling_order(_CONTROLS.sub(self._control, self._characters()))
+        self.text = _CONTROLS.sub(self._control, self._characters())
         """One character for each of PDFium's, so that an index means the same to both."""
 
     def _characters(self) -> str:
@@ -36,26 +34,6 @@ class TextLayer:
     def _control(self, found: re.Match[str]) -> str:
         """PDFium writes a hyphen at the end of a line as a control character."""
         return "-" if raw.FPDFText_IsHyphen(self.handle, found.start()) == 1 else UNKNOWN
-
-    def _in_spelling_order(self, text: str) -> str:
-        """PDFium turns right-to-left text round letter by letter, even within a ligature."""
-        ligatures: list[list[int]] = []
-        for word in re.finditer(f"[{RIGHT_TO_LEFT}]{{2,}}", text):
-            places = [self.origin(index) for index in range(*word.span())]
-            for at, (before, place) in enumerate(pairwise(places), word.start()):
-                if before == place and ligatures and ligatures[-1][1] == at + 1:
-                    ligatures[-1][1] += 1
-                elif before == place:
-                    ligatures.append([at, at + 2])
-        letters = list(text)
-        # A ligature that the file names by its own code comes out right. Lam with alef shows which.
-        spelt = [text[start:end] for start, end in ligatures]
-        right = sum(pair[0] == "ل" and pair[1:] in "اأإآ" for pair in spelt)
-        turned = sum(pair[-1] == "ل" and pair[:-1] in "اأإآ" for pair in spelt)
-        if turned >= right:
-            for start, end in ligatures:
-                letters[start:end] = reversed(letters[start:end])
-        return "".join(letters) if ligatures else text
 
     def cell(self, index: int) -> Box:
         """The room that a character takes, as high as its font."""

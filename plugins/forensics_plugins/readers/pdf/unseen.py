@@ -7,7 +7,7 @@ The page is then rendered with and without it: if nothing changes, nobody sees i
 import ctypes
 import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import pypdfium2
@@ -20,6 +20,7 @@ from forensics_plugins.readers.visibility import FAINT, TINY, WHITE, Colour, ali
 
 NOTHING, GAP = "\0", "\1"
 """What stands in the text layer for a character that is not seen."""
+_TINY_STRETCH = re.compile(f"(?<=[^\\s{NOTHING}]) ?{NOTHING}[ {NOTHING}]*+(?=\\S)")
 _LARGEST = 50
 """Of a page's shapes, only so many are tried as a ground or a cover."""
 
@@ -59,8 +60,15 @@ def hide_unseen(page: pypdfium2.PdfPage, layer: TextLayer, objects: Objects) -> 
             hidden[index] = " " if letters[index].isspace() else letters[index]
             if letters[index] not in "\r\n":
                 letters[index] = NOTHING if key in tiny else GAP
-    layer.text = "".join(letters)
+    layer.text = _TINY_STRETCH.sub(partial(_room_taken, layer), "".join(letters))
     return [" ".join(piece.split()) for piece in re.findall(r"\S.*", "".join(hidden))]
+
+
+def _room_taken(layer: TextLayer, stretch: re.Match[str]) -> str:
+    """Tiny letters part two words only if they are as wide as a space."""
+    before, after = layer.cell(stretch.start() - 1), layer.cell(stretch.end())
+    width = max(after[0] - before[2], before[0] - after[2])
+    return (GAP if width > layer.setting(stretch.end())[0] / 5 else NOTHING) * len(stretch[0])
 
 
 def _suspects(objects: Objects) -> list[Text]:
