@@ -31,7 +31,7 @@ def register_readers(register: Register) -> None:
 
 @hookspec
 def register_normalizers(register: Register) -> None:
-    """`(word: str) -> str`, or a `Normalizer`. Traits: `language`, `scope`, `stems`."""
+    """`(word) -> str` or a `Normalizer`. Traits: `language`, `scope`, `stems`, `hides_topic`."""
 
 
 @hookspec

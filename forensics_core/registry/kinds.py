@@ -27,7 +27,7 @@ COMMON_TRAITS = {
 TRAITS: dict[str, dict[str, Any]] = {
     "layout": {"order": 50},
     "reader": {"suffixes": ()},
-    "normalizer": {"language": None, "scope": "word", "stems": False},
+    "normalizer": {"language": None, "scope": "word", "stems": False, "hides_topic": False},
     "dictionary": {"gives": "dictionaries"},
     "measure": {"dictionary": None, "symmetric": False, "takes": ()},
     "rule": {"task": "attribute"},

@@ -121,7 +121,16 @@ class Case(Generic[T]):
         methods = {method.name: method.plain() for method in self.methods}
         plugins = [vars(provider) for provider in self.pipeline.registry.providers]
         components = {"plugins": plugins, "libraries": self.pipeline.versions()}
-        return partial(_provenance, plain(task, self.settings), methods, self.read, components)
+        blind = [method.name for method in self.methods if not self._sees_topic(method)]
+        settings = plain(task, self.settings)
+        return partial(_provenance, settings, methods, blind, self.read, components)
+
+    def _sees_topic(self, method: Method) -> bool:
+        normalizer = partial(self.pipeline.registry.component, "normalizer")
+        return not all(
+            any(normalizer(spec.name).traits["hides_topic"] for spec in view.normalizers)
+            for view in (*method.views, *method.verify_views, *method.unlabelled_views)
+        )
 
     def _joined(self, groups: Sequence[Sequence[Document]]) -> list[Batch]:
         whole = Batch.of(self.pipeline, [document for group in groups for document in group])
@@ -163,6 +172,7 @@ def left_out(batch: Batch) -> str:
 def _provenance(
     task: dict[str, Any],
     methods: dict[str, Any],
+    topic_blind: list[str],
     read: dict[str, Sequence[Document]],
     components: dict[str, Any],
 ) -> dict[str, Any]:
@@ -173,6 +183,7 @@ def _provenance(
         "task": task,
         "seed": task["seed"],
         "methods": methods,
+        "topic_blind": topic_blind,
         "files": [_file(key, document) for key, some in read.items() for document in some],
         "versions": {**versions, "python": platform.python_version(), **components},
     }

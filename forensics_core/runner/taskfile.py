@@ -61,12 +61,12 @@ def with_paths(keys: Mapping[str, Any], change: Any) -> dict[str, Any]:
 
 
 def _with_files(key: str, value: Any, change: Any) -> Any:
-    """In a recipe, an option named `file` or NAME_file is a path."""
+    """In a recipe, an option named `file`, NAME_file or NAME_folder is a path."""
     if isinstance(value, dict):
         return {name: _with_files(name, inner, change) for name, inner in value.items()}
     if isinstance(value, list):
         return [_with_files(key, item, change) for item in value]
-    return change(key, value) if f"_{key}".endswith("_file") else value
+    return change(key, value) if f"_{key}".endswith(("_file", "_folder")) else value
 
 
 def _beside(file: Path, key: str, path: object) -> str:

@@ -19,9 +19,14 @@ def register_normalizers(register: Register) -> None:
     register("stem", "forensics_plugins.text.normalizers:Stem")
     register("fold-accents", "forensics_plugins.text.normalizers:FoldAccents")
     register("mask-digits", "forensics_plugins.text.normalizers:MaskDigits")
-    register("mask-topics", "forensics_plugins.text.normalizers:MaskTopics")
-    register("mask-content", "forensics_plugins.text.content:MaskContent", detect_language=True)
-    register("word-shapes", "forensics_plugins.text.shapes:WordShapes")
+    register("mask-topics", "forensics_plugins.text.normalizers:MaskTopics", hides_topic=True)
+    register(
+        "mask-content",
+        "forensics_plugins.text.content:MaskContent",
+        detect_language=True,
+        hides_topic=True,
+    )
+    register("word-shapes", "forensics_plugins.text.shapes:WordShapes", hides_topic=True)
 
 
 @hookimpl

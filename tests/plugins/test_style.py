@@ -116,3 +116,15 @@ def test_style_cites_no_topic_in_the_federalist(corpora):
     assert not any(
         word in " ".join(cited) for word in ("election", "knowledge", "federal", "state")
     )
+
+
+def test_a_result_names_the_methods_whose_every_view_hides_the_topic():
+    case = SAMPLE_TASK.parent
+    recipes = {
+        "bare": {"extends": "style", "normalizers": []},
+        "mixed": {"views": ["style", "fcd"]},
+        "shapes": {"extends": "fcd", "normalizers": ["word-shapes"]},
+    }
+    methods = ["auto", "style", *recipes]
+    result = attribute(case / "known", case / "questioned", methods=methods, method=recipes)
+    assert result["provenance"]["topic_blind"] == ["style", "shapes"]
