@@ -18,6 +18,7 @@ _SLACK_LISTS = re.compile(
 _WHATSAPP_NAME = re.compile(r"(?i).*(?:_chat|whatsapp)[^/]*\.txt|.*whatsapp.*/[^/]*\.txt")
 _WHATSAPP_MEDIA = re.compile(r"(?:[A-Z]{3}-\d{8}-WA\d+|\d{8}-[A-Z]+-\d{4}-).*")
 _ATTACHED = re.compile(r": ?\u200e?([^:\n<>]{1,200}\.\w{0,5})(?:>| \()")
+_TELEGRAM_PAGE = re.compile(r"(?s)(?:.*/)?messages\d*\.html")
 _TELEGRAM_MEDIA = re.compile(
     "(?:photos|files|stickers|contacts|chats|profile_pictures|stories|video_files"
     "|voice_messages|round_video_messages)/"
@@ -29,6 +30,8 @@ def arrange(corpus: Listing) -> None:
     _slack(corpus)
     folders: dict[str, list[File]] = defaultdict(list)
     for file in corpus.files:
+        if _TELEGRAM_PAGE.fullmatch(file.name) and _holds(file, _is_telegram_page):
+            corpus.refuse(file, "It is a Telegram chat as a web page. Export it again, as JSON.")
         folders[posixpath.dirname(file.name)].append(file)
     attached = [file for files in folders.values() for file in _sent_by_whatsapp(files)]
     corpus.pass_over(
@@ -41,6 +44,10 @@ def _holds(file: File, test: Callable[[bytes], bool]) -> bool:
     with suppress(InputError):  # It is reported when its turn comes to be read.
         return test(file.read())
     return False
+
+
+def _is_telegram_page(data: bytes) -> bool:
+    return b'class="message default clearfix' in data
 
 
 def _sent_by_whatsapp(folder: list[File]) -> list[File]:

@@ -8,7 +8,7 @@ _HEADERS = 200_000
 """Servers can put many long headers above a message's sender."""
 _HEADER_BLOCK = re.compile(r"(?:[!-9;-~]{1,80}:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
 _MBOX = re.compile(r"From [^\n]{0,400}\n[!-9;-~]{1,80}:")
-_STAMP = re.compile(r"\d\W{1,2}\d\d?\W{1,2}\d")
+_CLOCK = re.compile(r"\d(?:[:.]| h )\d\d.{0,30}(?:\]| [-–]|:) ")
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _MSG_STREAM = "__substg1.0_".encode("utf-16-le")
 
@@ -47,7 +47,7 @@ def is_msg(data: bytes) -> bool:
 
 
 def is_whatsapp(data: bytes) -> bool:
-    if not _STAMP.search(_opening(data, 600)) or is_mail(data) or is_mbox(data):
+    if not _CLOCK.search(_opening(data, 600)) or is_mail(data) or is_mbox(data):
         return False
     from forensics_plugins.readers.chats.whatsapp import style_of
 

@@ -190,6 +190,15 @@ def test_what_was_sent_in_a_chat_is_not_a_text(read, tmp_path):
     assert said(load(write(tmp_path, files) / "t")) == [("A", "No.")]
 
 
+def test_telegrams_web_page_is_not_read_as_one_persons_text(read):
+    with pytest.raises(InputError, match="as JSON"):
+        read('<html><div class="message default clearfix">Yes.', "messages2.html")
+
+
+def test_a_space_after_the_transfer_encoding(read):
+    assert read(raw("WWVzLg==", more="Content-Transfer-Encoding: BASE64 \n"))[0].text == "Yes."
+
+
 def test_a_slack_export(read):
     def day(*users):
         return json.dumps([{"type": "message", "user": u, "ts": "1.0", "text": u} for u in users])

@@ -109,6 +109,8 @@ def test_any_footer_with_any_quotation():
         "Regards,\nAnn Lee",
         "Ann Lee\nis my name, and you can ring me on 01234 000 000 at any time.",
         ">_< oh no",
+        "Sent with the rest of the mail, as you asked.",
+        "On 3 May 2021 at 10:15 you wrote to me like this:\n\nand I will not have it.",
         "See https://example.org/a and\n<https://example.org/b>.",
         "To unsubscribe from it I had to ring them twice.",
         "You were not the intended recipient of that letter, and you knew that it was confidential"
@@ -162,6 +164,15 @@ def test_answers_between_quotations_stay(text):
 )
 def test_html(markup):
     assert own_words(from_html(markup)).split() == ["Yes.", "No."]
+
+
+@pytest.mark.parametrize("mine", ["Here is what he wrote:", "As I wrote before:"])
+def test_the_senders_own_introduction_stays(mine):
+    assert own_words(f"{mine}\n> theirs") == mine
+
+
+def test_a_postscript_below_the_signature_stays():
+    assert own_words("Yes.\n-- \nAnn\n\nPS: no.\n\nThe Trust") == "Yes.\nPS: no."
 
 
 def test_flowed_lines_are_joined_within_one_depth_of_quotation():

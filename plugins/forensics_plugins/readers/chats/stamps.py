@@ -7,7 +7,9 @@ from itertools import pairwise
 
 _MARKS = "\ufeff\u200e\u200f\u061c\u202a-\u202e"
 _GAP = rf"[ ,،\xa0\u202f{_MARKS}]"
-_DAY = rf"(?P<day>\d{{1,4}}[{_MARKS}]?[./-] ?\d\d?[{_MARKS}]?[./-] ?\d{{1,4}})\.?"
+_NUMBERS = rf"\d{{1,4}}[{_MARKS}]?[./年년-] ?\d\d?[{_MARKS}]?[./月월-] ?\d{{1,4}}[日일]?"
+_NAMED_MONTH = r"(?:\d\d?\.?[ /-][^\W\d]{3,10}\.?|[^\W\d]{3,10}\.? \d\d?),?[ /-]\d\d(?:\d\d)?"
+_DAY = rf"(?P<day>{_NUMBERS}|{_NAMED_MONTH})\.?"
 _CLOCK = r"(?P<clock>\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?)"
 _WORDS = r"[^\d\n\[\]:–-]{0,16}?"
 _DAY_FIRST = rf"{_DAY}(?P<before>{_GAP}{_WORDS}){_CLOCK}(?P<after>{_WORDS})"
@@ -28,6 +30,10 @@ _AM = re.compile(
     r"|π\.?μ|上午|凌晨|清晨|早上|半夜|午前|오전|ص|לפנה|पूर्वाह्न|सुबह"
 )
 _NIGHT = re.compile("(?i)nachts|रात")
+_MONTHS = (
+    *("jan|ene|gen", "f[eé][bv]", "m[aä]r|mrt", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|ago|aoû|agu", "se[pt]", "o[ck]t|ott|out", "nov", "d[eéi][czs]"),
+)
 _ORDERS = {"day": (2, 1, 0), "month": (2, 0, 1), "year": (0, 1, 2)}
 """By what comes first: where the year, the month and the day stand."""
 _FIRST_YEAR = 2009
@@ -50,7 +56,7 @@ def calendars(days: Iterable[str]) -> list[dict[str, date]]:
 
     A way must make every day a real one, and run backwards no more often than any other.
     """
-    fields = {day: tuple(map(int, re.findall(r"\d+", day))) for day in dict.fromkeys(days)}
+    fields = {day: _numbers(day) for day in dict.fromkeys(days)}
     changes = [sum(a[n] != b[n] for a, b in pairwise(fields.values())) for n in range(3)]
     ways = {first: way for first in _ORDERS if (way := _calendar(fields, first))}
     if len(ways) > 1 and "year" in ways:  # With two digits, the year is what changes least.
@@ -62,6 +68,16 @@ def calendars(days: Iterable[str]) -> list[dict[str, date]]:
     if len(fields) > 2 and 0 in changes[:2]:  # Nobody chats only on one day of each month.
         return [ways["month" if changes[0] == 0 else "day"]]
     return list(ways.values())
+
+
+def _numbers(day: str) -> tuple[int, ...]:
+    """A month's name leaves no doubt, so such a date is given with its year first."""
+    numbers = tuple(map(int, re.findall(r"\d+", day)))
+    if len(numbers) == 3:
+        return numbers
+    name = "".join(filter(str.isalpha, day)).lower()
+    month = next((n for n, starts in enumerate(_MONTHS, 1) if re.match(starts, name)), 0)
+    return 2000 + numbers[1] % 100, month, numbers[0]
 
 
 def _calendar(fields: dict[str, tuple[int, ...]], first: str) -> dict[str, date] | None:

@@ -18,6 +18,7 @@ _ESCAPED_FROM = re.compile(rb"(?m)^(?:((?!>+From )>+[^ >\r\n].*\n(?:>.*\n)*+)|>+
 """Mailboxes put ">" before "From ". Among lines quoted with no space after ">", it quotes."""
 _APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")
 """Apple's .emlx gives the length of the message, and follows it with settings."""
+_TRANSFER = "content-transfer-encoding"
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _ARMOUR = re.compile(r"(?s)\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n.*?\n\n")
 _POINTS_TO_HTML = re.compile(r"(?i)\bhtml\b")
@@ -134,5 +135,7 @@ def _best(alternatives: list[Message], encoding: str | None) -> list[Reading]:
 
 
 def _payload(part: Message) -> bytes:
+    if transfer := re.search(r"[\w-]+", header(part, _TRANSFER)):
+        part.replace_header(_TRANSFER, transfer[0])  # A space after it would leave it encoded.
     payload = part.get_payload(decode=True)
     return payload if isinstance(payload, bytes) else b""

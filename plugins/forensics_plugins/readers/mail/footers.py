@@ -1,6 +1,7 @@
 """What a program adds below the sender's words: signatures, phone footers and notices."""
 
 import re
+from itertools import takewhile
 
 from forensics_plugins.readers.mail import vocabulary
 from forensics_plugins.readers.mail.introductions import LONGEST
@@ -12,6 +13,7 @@ _PHONE_FOOTER = re.compile(
     rf"(?i)[\W_]{{0,3}}(?:(?:{vocabulary.SENT_FROM}).{{0,40}}(?:{vocabulary.DEVICE})"
     rf"|(?:\w+ )?{vocabulary.DEVICE_FIRST}|(?-i:Sent from my [A-Z]\w+$))"
 )
+_POSTSCRIPT = re.compile(r"(?i)p\.? ?s[.:, ]")
 _SERVICE_FOOTER = re.compile(f"(?i){vocabulary.SERVICE_FOOTER}")
 _LEGAL = [re.compile(words) for words in (vocabulary.NOTICE, vocabulary.LEGAL, vocabulary.ITSELF)]
 
@@ -19,14 +21,17 @@ _LEGAL = [re.compile(words) for words in (vocabulary.NOTICE, vocabulary.LEGAL, v
 def without_footers(lines: list[str], sender: str) -> list[str]:
     """`lines` run up to a quotation or the end. `sender` is the sender's name and address."""
     bare = [line[:LONGEST].strip() for line in lines]
-    end = len(lines)
+    end, postscript = len(lines), []
     for at, line in enumerate(bare):
         if line == "--" and (lines[at].startswith("-- ") or _is_signature(bare, at + 1)):
             end = at
+            resume = next((n for n in range(at, len(bare)) if _POSTSCRIPT.match(bare[n])), None)
+            postscript = [] if resume is None else list(takewhile(str.strip, lines[resume:]))
             break
     end = _above_notices(lines, bare, end)
     end = _above_card(bare, end, sender)
-    return [line for line, text in zip(lines[:end], bare, strict=False) if not _is_phone(text)]
+    own = [line for line, text in zip(lines[:end], bare, strict=False) if not _is_phone(text)]
+    return own + postscript
 
 
 def _is_prose(line: str) -> bool:
@@ -48,11 +53,9 @@ def _is_signature(bare: list[str], start: int) -> bool:
 
 def _is_phone(line: str) -> bool:
     """As "Sent from my iPhone". A sentence that goes on from such words is the sender's."""
-    footer = _PHONE_FOOTER.match(line)
-    if footer is None:
+    if not _PHONE_FOOTER.match(line):
         return False
-    rest = line[footer.end() :]
-    return not _is_prose(rest) or bool(re.search("(?i)brevity|typos|network", rest))
+    return not _is_prose(line) or bool(re.search("(?i)brevity|typos|network|gesendet", line))
 
 
 def _above_notices(lines: list[str], bare: list[str], end: int) -> int:

@@ -66,12 +66,23 @@ def attribution(lines: list[str], last: int, *, marked: bool) -> int | None:
             break
         text = " ".join(lines[first : last + 1])
         verb, address, day, time = (bool(p.search(text)) for p in (_WROTE, _ADDRESS, _DAY, _TIME))
+        if verb and not address and _is_sentence(text, dated=day or time):
+            continue
         certain = (verb and (address or (day and time))) or (address and day and time)
         likely = verb or (day and time) or bool(_NAMED_ADDRESS.search(text))
         signs = verb + address + day + time
         if (certain or (marked and likely)) and signs > best:
             found, best = first, signs
     return found
+
+
+def _is_sentence(text: str, *, dated: bool) -> bool:
+    """Whether "wrote" stands among more small words than a program's formula has."""
+    before, after = (
+        [word.isalpha() and word.islower() for word in side.rstrip(":：").split()]
+        for side in _WROTE.split(text, maxsplit=1)
+    )
+    return after[:3] == [True] * 3 if dated else sum(before) > 2 or after[:1] == [True]
 
 
 def _runs_on(line: str) -> bool:

@@ -64,7 +64,7 @@ MESSAGE = (
 )
 
 SENT_FROM = (
-    "sent (?:from|via|with|using|on)|(?:get|download) (?=outlook|bluemail|typeapp)"
+    "sent (?:from|via|with|using)|(?:get|download) (?=outlook|bluemail|typeapp)"
     "|gesendet (?:von|mit|über)|von (?=meinem|samsung|outlook|yahoo|unterwegs)"
     "|diese nachricht wurde von|envoyé (?:de|depuis|à partir|avec)"
     "|(?:télécharge[rz]|obtenir) (?=outlook)"
@@ -78,7 +78,7 @@ SENT_FROM = (
 )
 DEVICE = (
     "i(?:phone|pad|pod|os)|android|blackberry|samsung|galaxy|huawei|xiaomi|xperia|pixel|nokia|htc"
-    "|outlook|yahoo|gmail|aol|proton|windows|mail|sparrow|spark|superhuman|typeapp|verizon"
+    "|outlook|yahoo|gmail|aol|proton|windows|(?-i:Mail)|sparrow|spark|superhuman|typeapp|verizon"
     "|phone|mobil|tablet|handheld|device|handy|teléfono|móvil|celular|téléphone|телефон|手机|手機"
 )
 DEVICE_FIRST = (
