@@ -64,17 +64,18 @@ def gather(
             by_classifier[attributor.classifier_for(length)].append(text)
     found = {}
     for classifier, rows in by_classifier.items():
-        some = _explained(classifier, attributor.known, texts[rows], [answers[row] for row in rows])
+        pairs = [list(answers[row]["scores"])[:2] for row in rows]
+        some = explained(classifier, attributor.known, texts[rows], pairs)
         found.update({entry["document"]: entry for entry in some})
     return [found[name] for name in texts.names if name in found]
 
 
-def _explained(
-    classifier: Classifier, known: Batch, texts: Batch, answers: Sequence[Answer]
+def explained(
+    classifier: Classifier, known: Batch, texts: Batch, pairs: Sequence[Sequence[str]]
 ) -> Iterator[dict[str, Any]]:
+    """For each text, what speaks for the first author of its pair, and for the second."""
     if not any(space.measure.overrides(Measure, "explain") for space in classifier.spaces):
         return
-    pairs = [list(answer["scores"])[:2] for answer in answers]
     distances = classifier.distances(texts)
     split = Contributions(classifier).terms
     terms = [
