@@ -109,11 +109,24 @@ def _named_plainly(recipes: Any) -> Any:
     if not isinstance(recipes, Mapping):
         raise ValueError('Choose with methods = ["NAME"]; define your own under [method.NAME]')
     for name in recipes:
-        if not re.fullmatch(r"\w[\w.+ -]{0,79}", str(name)):
-            raise ValueError(
-                f"'{name}' also names files: use up to 80 letters, digits, '-', '.' and '+'"
-            )
-    return recipes
+        check_method_name(name)
+    return _with_lists(recipes)
+
+
+def check_method_name(name: object) -> None:
+    if not (isinstance(name, str) and re.fullmatch(r"\w[\w.+ -]{0,79}", name)):
+        raise ValueError(
+            f"'{name}' also names files: use up to 80 letters, digits, '-', '.' and '+'"
+        )
+
+
+def _with_lists(value: Any) -> Any:
+    """A range or an array is a list of values, as a task file would give it."""
+    if isinstance(value, Mapping):
+        return {key: _with_lists(inner) for key, inner in value.items()}
+    if isinstance(value, list | range):
+        return list(map(_with_lists, value))
+    return value.tolist() if type(value).__module__ == "numpy" else value
 
 
 def _selections(given: Any) -> Any:
@@ -132,7 +145,7 @@ def _selections(given: Any) -> Any:
 def _not_empty(names: Any) -> Any:
     if not names:
         raise ValueError("Name at least one method")
-    return names
+    return _with_lists(names)
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(setting, corpus_key))
@@ -150,7 +163,7 @@ class _Declared:
 class Settings(_Declared):
     """The keys of every task. Subclass it; the docstring describes your task."""
 
-    methods: list[str] = setting(
+    methods: list[str | dict[str, Any]] = setting(
         "The methods to use, side by side.",
         default=["auto"],
         flags=["--method", "--methods", "-m"],

@@ -8,6 +8,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
+from typing import Any
+
+from forensics_core.errors import InputError
 
 Cell = str | int | float | bool | None
 SHOWN_ROWS = 40
@@ -34,6 +38,15 @@ class Table:
     def records(self) -> list[dict[str, Cell]]:
         """A dict for each row, as `pandas.DataFrame` takes them."""
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def frame(self) -> Any:
+        """A pandas data frame, labelled by the first column if that names each row once."""
+        frame = pandas().DataFrame(list(self.rows), columns=list(self.columns))
+        names = [row[0] for row in self.rows]
+        if names and all(isinstance(n, str) for n in names) and len(set(names)) == len(names):
+            # By place, since a word or a text may have the same name as the first column.
+            return frame.iloc[:, 1:].set_axis(pandas().Index(names, name=self.columns[0]))
+        return frame
 
     def filled(self, most: int | None) -> list[tuple[int, bool]]:
         """The columns with anything in the first rows, and whether each holds numbers."""
@@ -74,6 +87,14 @@ class Table:
             f"<caption>{html.escape(printable(self.title))}</caption>"
             f"{line('th', self.columns)}{body}</table><p>{note}</p></div>"
         )
+
+
+def pandas() -> Any:
+    """Only data frames need it, so it is no dependency."""
+    try:
+        return import_module("pandas")
+    except ImportError:
+        raise InputError("Data frames need pandas. Run `pip install pandas`.") from None
 
 
 def printable(text: str, keep: str = "") -> str:

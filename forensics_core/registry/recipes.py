@@ -8,17 +8,20 @@ from typing import Any, Literal
 
 from forensics_core.errors import InputError, unknown
 from forensics_core.protocols import Rule
+from forensics_core.registry import sweeps
 from forensics_core.registry.components import Spec
 from forensics_core.registry.registry import Registry
+from forensics_core.registry.sweeps import Recipe as Recipe
+from forensics_core.registry.sweeps import Sweep
+from forensics_core.settings import check_method_name
 
-Recipe = Mapping[str, Any]
 VIEW_KEYS = ("tokenizer", "normalizers", "punctuation", "language_normalizers", "dictionary")
 KINDS = {"rule": "rule", "verify_rule": "rule", "fusion": "fusion"}
 OTHER_VIEWS = ("verify_views", "unlabelled_views")
 METHOD_KEYS = ("views", *OTHER_VIEWS, "match_length", "extends", "description")
 KEYS = (*VIEW_KEYS, "measure", *KINDS, *METHOD_KEYS)
-MOST_VARIANTS = 200
 DEEPEST = 20
+INLINE = "given as a dict"
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,14 @@ class Method:
     """Likewise, the views for tasks with no known authors, where all views count equally."""
     match_length: bool = False
     """Whether a text far shorter than the known ones is attributed against pieces of them."""
+    family: str = ""
+    """The recipe's own name, which all methods of a sweep share."""
+    sweep: Sweep = ()
+
+    def variant(self, sweep: Sweep) -> "Method":
+        """Named as the method of its family that also takes these values."""
+        family, sweep = self.family or self.name, (*self.sweep, *sweep)
+        return replace(self, name=sweeps.named(family, sweep), family=family, sweep=sweep)
 
     def plain(self) -> dict[str, Any]:
         recipe = {"views": [view.plain() for view in self.views], "rule": self.rule.plain()}
@@ -80,10 +91,32 @@ class MethodResolver:
     recipes: Mapping[str, Recipe]
     language: str | None = None
 
-    def methods(self, names: Sequence[str]) -> list[Method]:
-        """The named methods, checked; a list of values for an option gives a method for each."""
-        found = [variant for name in dict.fromkeys(names) for variant in self._named(name, ())]
-        return [self._finished(method) for method in found]
+    def methods(self, names: Sequence[str | Recipe]) -> list[Method]:
+        """The methods of these names or recipes, checked. Lists of values give one for each."""
+        found: dict[str, Method] = {}
+        for entry in names:
+            for method in self._named(entry, ()) if isinstance(entry, str) else self._inline(entry):
+                twin, number = method, 1
+                while found.setdefault(twin.name, twin) != twin:
+                    number += 1
+                    twin = replace(method, name=f"{method.name} {number}")
+        return [self._finished(method) for method in found.values()]
+
+    def _inline(self, given: Recipe) -> list[Method]:
+        """A recipe with no `name` is called after what it starts from and what it changes."""
+        recipe = dict(given)
+        if (name := recipe.pop("name", None)) is not None:
+            try:
+                check_method_name(name)
+            except ValueError as error:
+                raise InputError(f"A method's `name` is not valid. {error}.", "methods") from None
+            return replace(self, recipes={**self.recipes, name: recipe})._named(name, ())
+        start = next((k for k in ("extends", "measure") if isinstance(recipe.get(k), str)), None)
+        found = self._resolved(name := recipe[start] if start else "method", recipe, (INLINE,))
+        stated = {*(key for method in found for key, _ in method.sweep), start, "description"}
+        if not found[0].sweep:
+            name = sweeps.named(name, [item for item in recipe.items() if item[0] not in stated])
+        return [replace(method, family=name).variant(()) for method in found]
 
     def _named(self, name: str, trail: tuple[str, ...]) -> list[Method]:
         registered = {c.name: c for c in self.registry.components("method")}
@@ -108,38 +141,40 @@ class MethodResolver:
     def _resolved(self, name: str, recipe: Recipe, trail: tuple[str, ...]) -> list[Method]:
         if len(trail) > DEEPEST:
             raise InputError(f"The method '{trail[0]}' nests over {DEEPEST} deep. Flatten it.")
-        extends = _typed(name, recipe, "extends", str, "a method's name")
-        parents = self._named(extends, trail) if extends else [self._blank(name)]
-        variants = [
-            variant
-            for parent in parents
-            for variant in self._changed(
-                replace(parent, name=name + parent.name.removeprefix(extends or name)),
-                recipe,
-                trail,
-            )
-        ]
-        _limit(name, len(variants))
+        staged = []
+        for chosen, sweep in sweeps.variants(name, recipe):
+            extends = _typed(name, chosen, "extends", str | Mapping, "a method's name")
+            if isinstance(extends, Mapping):
+                parents = self._resolved(name, extends, (*trail, INLINE))
+            else:
+                parents = self._named(extends, trail) if extends else [self._blank(name)]
+            for parent in parents:
+                method = replace(parent, family=name).variant(sweep)
+                staged.append(self._with_stages(method, chosen, trail))
+                sweeps.limit(name, len(staged))
+        # In a sweep over components, an option need only suit some of them.
+        stages = dict.fromkeys((kind, Spec(s.name)) for m in staged for kind, s in _stages(m))
+        bare = {key: value for key, value in recipe.items() if key not in KEYS}
+        offered = {option for stage in stages for option in self._options(*stage)} if bare else ()
+        for key in bare:
+            if key not in offered:
+                raise unknown("key", key, {*KEYS, *offered}, f"in the method '{name}'")
+        variants = [variant for method in staged for variant in self._changed(method, bare)]
+        sweeps.limit(name, len(variants))
         return variants
 
     def _blank(self, name: str) -> Method:
         default = self.registry.default
         return Method(name, default("rule"), default("rule", "verify"), default("fusion"))
 
-    def _changed(self, method: Method, recipe: Recipe, trail: tuple[str, ...]) -> Iterator[Method]:
-        method = self._with_stages(method, recipe, trail)
+    def _changed(self, method: Method, bare: Recipe) -> Iterator[Method]:
         settings = []
-        for key in recipe.keys() - KEYS:
-            if not any(key in self._options(*stage) for stage in _stages(method)):
-                offered = {o for stage in _stages(method) for o in self._options(*stage)}
-                raise unknown("key", key, {*KEYS, *offered}, f"in the method '{method.name}'")
-        bare = {key: value for key, value in recipe.items() if key not in KEYS}
         method = _mapped(method, lambda kind, spec: self._with_options(kind, spec, bare))
         for kind, spec in _stages(method):
             for key, value in spec.options.items():
                 if self._is_range(kind, spec, key) and (key, value) not in settings:
                     settings.append((key, value))
-        _limit(method.name, prod(len(values) for _, values in settings))
+        sweeps.limit(method.name, prod(len(values) for _, values in settings))
         for values in product(*(values for _, values in settings)):
             yield _chosen(method, settings, values)
 
@@ -174,7 +209,7 @@ class MethodResolver:
         else:
             methods = self._named(str(entry), trail)
         views = [view for method in methods for view in method.views]
-        _limit(trail[-1], len(views))
+        sweeps.limit(trail[-1], len(views))
         return views
 
     def _view_with(self, name: str, view: View, recipe: Recipe) -> View:
@@ -283,14 +318,6 @@ def _typed(name: str, recipe: Recipe, key: str, kind: Any, wanted: str) -> Any:
     return recipe.get(key)
 
 
-def _limit(name: str, count: int) -> None:
-    if count > MOST_VARIANTS:
-        raise InputError(
-            f"The method '{name}' has {count} variants or views, and the limit is "
-            f"{MOST_VARIANTS}. List fewer values."
-        )
-
-
 def _mapped(method: Method, change: Any) -> Method:
     """With `change(kind, spec)` applied to each of its components."""
 
@@ -328,5 +355,5 @@ def _chosen(method: Method, ranges: list[tuple[str, Any]], values: tuple[Any, ..
                 options[key] = value
         return Spec(spec.name, options)
 
-    label = ",".join(f"{key}={value}" for (key, _), value in zip(ranges, values, strict=True))
-    return replace(_mapped(method, pick), name=f"{method.name}[{label}]" if label else method.name)
+    sweep = tuple((key, value) for (key, _), value in zip(ranges, values, strict=True))
+    return _mapped(method, pick).variant(sweep)

@@ -1,13 +1,25 @@
 """What a report is made of. Blocks hold plain text; only the template turns it into markup."""
 
+import base64
+import html
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from forensics_core.tables import Table
+from forensics_core.errors import InputError
+from forensics_core.tables import Table, printable
+
+if TYPE_CHECKING:
+    import matplotlib.figure
 
 Run = tuple[str, str]
 """Some text and how it is marked: "", "for", "against" or "shared"."""
+
+
+class Drawn(str):
+    """SVG that keeps the matplotlib figure from which it was made."""
+
+    figure: "matplotlib.figure.Figure"
 
 
 @dataclass(frozen=True)
@@ -16,7 +28,22 @@ class Figure:
 
     name: str
     caption: str
-    svg: str
+    svg: str = field(repr=False)
+
+    def matplotlib(self) -> "matplotlib.figure.Figure":
+        """The picture as an object, to change or to save in another format."""
+        if not isinstance(self.svg, Drawn):
+            raise InputError(f"The figure '{self.name}' was not drawn on a Canvas. Use its `svg`.")
+        return self.svg.figure
+
+    def _repr_html_(self) -> str:
+        data = base64.b64encode(self.svg.encode(errors="replace")).decode()
+        caption = html.escape(printable(self.caption))
+        return (
+            f'<figure class="tex2jax_ignore mathjax_ignore"><img alt="{caption}" '
+            f'style="background: white" src="data:image/svg+xml;base64,{data}">'
+            f"<figcaption>{caption}</figcaption></figure>"
+        )
 
 
 @dataclass(frozen=True)

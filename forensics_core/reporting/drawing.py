@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from rich.cells import cell_len
 
+from forensics_core.reporting.blocks import Drawn
 from forensics_core.tables import printable
 
 WIDTH, ROW, FONT = 420.0, 15.0, 10.0
@@ -136,4 +137,6 @@ class Canvas:
         text = stream.getvalue()
         # Ids that nothing refers to would repeat from one picture to the next in the page.
         text = re.sub(r'<g id="[^"]*">', "<g>", text[text.index("<svg") :])
-        return text.replace("'DejaVu Sans', sans-serif", "system-ui, sans-serif")
+        drawn = Drawn(text.replace("'DejaVu Sans', sans-serif", "system-ui, sans-serif"))
+        drawn.figure = self.figure
+        return drawn

@@ -9,11 +9,13 @@ import numpy as np
 from forensics_core.arrays import Floats
 from forensics_core.reporting.drawing import (
     BLUE,
+    FAINT,
     INK,
     ORANGE,
     WIDTH,
     Canvas,
     label,
+    look,
     room,
 )
 
@@ -43,6 +45,31 @@ def intervals(figures: Mapping[str, Sequence[float]], baseline: float | None, ti
         canvas.axes.axvline(100 * baseline, **chance)  # type: ignore[arg-type]
     canvas.axes.set_xlim(right=min(canvas.axes.get_xlim()[1], 100.5))
     return canvas.finished(title)
+
+
+def curves(lines: Mapping[str, Sequence[Sequence[float]]], across: str, up: str) -> str:
+    """For each name its points (x, y, low, high), joined. Widely spread x are drawn by ratio."""
+    styles: dict[str, dict[str, Any]] = {
+        name: {"color": colour, "marker": shape, "linestyle": "-", "markersize": 5}
+        for name, (colour, shape) in zip(lines, map(look, range(len(lines))), strict=True)
+    }
+    canvas = Canvas(200, right=24, legend=list(styles.items()) if len(lines) > 1 else [])
+    for name, points in lines.items():
+        x, y, low, high = np.array(sorted(map(tuple, points))).T
+        canvas.axes.plot(x, y, clip_on=False, **styles[name])
+        if len(lines) <= 3:
+            canvas.axes.fill_between(x, low, high, color=styles[name]["color"], alpha=0.12, lw=0)
+    values = sorted({point[0] for points in lines.values() for point in points})
+    by_ratio = values[0] > 0 and values[-1] > 12 * values[0]
+    canvas.axes.set(xscale="log" if by_ratio else "linear", xlabel=across, ylabel=up)
+    canvas.axes.minorticks_off()
+    places = np.log(values) if by_ratio else np.array(values)
+    kept = [0]
+    for at, place in enumerate(places):
+        kept += [at] * bool(place - places[kept[-1]] > (places[-1] - places[0]) / 7.5)
+    canvas.axes.set_xticks([values[at] for at in kept], [f"{values[at]:,g}" for at in kept])
+    canvas.axes.grid(color=FAINT, linewidth=0.5)
+    return canvas.svg()
 
 
 def confusion(names: Sequence[str], counts: Floats) -> str:

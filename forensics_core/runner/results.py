@@ -1,5 +1,6 @@
 """What a run found: the fields of `results.json`, matrices, other files and tables."""
 
+import html
 import json
 import os
 import re
@@ -16,12 +17,14 @@ from forensics_core.errors import InputError, PluginError, blame, unknown
 from forensics_core.ledger import inside, ledger
 from forensics_core.protocols import Task
 from forensics_core.registry.registry import Registry
-from forensics_core.reporting.blocks import Fold, Story
+from forensics_core.reporting.blocks import Figure, Fold, Story, figures_in
 from forensics_core.runner import outputs
 from forensics_core.runner.taskfile import IN_MEMORY, with_paths
-from forensics_core.tables import Table
+from forensics_core.tables import Table, pandas, printable
 
 FORMAT_VERSION = 1
+INLINE_FIGURES, INLINE_WARNINGS = 4, 8
+"""How many a notebook shows unasked."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,24 @@ class Result:
             tables = self.declared.function("tables")(self) if self.declared else self.saved_tables
             return {table.name: table for table in tables}
 
+    def frame(self, table: str | None = None) -> Any:
+        """One of `tables` as a pandas data frame; by default the first."""
+        if table is not None and table not in self.tables:
+            raise unknown("table", table, self.tables, "in this result")
+        return self.tables[table or next(iter(self.tables))].frame()
+
+    def matrix_frame(self, method: str | None = None) -> Any:
+        """`matrix` as a pandas data frame, with the documents' names on both axes."""
+        values = np.array(self.matrix(method))
+        return pandas().DataFrame(values, self["documents"], self["documents"])
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """The report's pictures by name."""
+        story = self.story()
+        parts = (story.finding, story.evidence, story.comparison, story.validation)
+        return {figure.name: figure for part in parts for figure in figures_in(part)}
+
     def story(self) -> Story:
         """The task's part of the report."""
         if self.declared and self.declared.report:
@@ -155,7 +176,17 @@ class Result:
         return f"<Result of {self.task}: tables {', '.join(self.tables)}>"
 
     def _repr_html_(self) -> str:
-        return "".join(table._repr_html_() for table in self.tables.values() if table.main)
+        shown: list[Table | Figure] = [table for table in self.tables.values() if table.main]
+        figures = list(self.figures.values())
+        notes = [warning["message"] for warning in self["warnings"][:INLINE_WARNINGS]]
+        if (more := len(self["warnings"]) - INLINE_WARNINGS) > 0:
+            notes.append(f'{more:,} more warnings are in result["warnings"].')
+        if (more := len(figures) - INLINE_FIGURES) > 0:
+            notes.append(f"{more:,} more figures are in result.figures.")
+        return "".join(block._repr_html_() for block in shown + figures[:INLINE_FIGURES]) + "".join(
+            f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(printable(note))}</p>'
+            for note in notes
+        )
 
     def _lacks(self, what: str) -> InputError:
         return InputError(

@@ -1,5 +1,7 @@
 """What are these texts' features?"""
 
+from typing import Any
+
 from forensics_core import CorpusValue, SampledSettings, Task, corpus_key
 from forensics_core import InputError as InputError
 from forensics_core import setting as setting
@@ -10,7 +12,7 @@ class Settings(SampledSettings):
 
     known: CorpusValue = corpus_key("The texts that features are fitted on.")
     questioned: CorpusValue | None = corpus_key("More texts, not fitted on.", default=None)
-    methods: list[str] = ["kcm"]  # noqa: RUF012 (each run gets a copy)
+    methods: list[str | dict[str, Any]] = ["kcm"]  # noqa: RUF012 (each run gets a copy)
 
 
 TASK = Task(
