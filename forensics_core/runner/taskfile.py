@@ -55,8 +55,8 @@ def with_paths(keys: Mapping[str, Any], change: Any) -> dict[str, Any]:
     if isinstance(plugins := keys.get("plugins"), str | list):
         listed = [plugins] if isinstance(plugins, str) else plugins
         changed["plugins"] = [change("plugins", value) for value in listed]
-    if "method" in keys:
-        changed["method"] = _with_files("method", keys["method"], change)
+    for key in keys.keys() & {"method", "methods"}:
+        changed[key] = _with_files(key, keys[key], change)
     return changed
 
 

@@ -1,8 +1,22 @@
 """Which method can be trusted on these texts?"""
 
-from typing import Literal
+from typing import Any, Literal
 
 from forensics_core import CorpusValue, InputError, SampledSettings, Task, corpus_key, setting
+
+MOST_SIZES = 50
+
+
+def _sizes(given: Any) -> Any:
+    """A command may give "500,1000"."""
+    if isinstance(given, int | float):
+        return given
+    sizes = [size.strip() for item in given for size in str(item).split(",")]
+    if not (0 < len(sizes) <= MOST_SIZES and all(s.isdecimal() and int(s) for s in sizes)):
+        raise ValueError(f"Give a number of words, or a list of up to {MOST_SIZES} such numbers")
+    if any(size.startswith("0") for size in sizes):
+        raise ValueError("Write numbers without a thousands separator, such as 1000")
+    return sorted(set(map(int, sizes))) if len(sizes) > 1 else int(sizes[0])
 
 
 class Settings(SampledSettings):
@@ -22,6 +36,13 @@ class Settings(SampledSettings):
         least=2,
     )
     open_set: bool = setting("Let methods decline held-out texts.", default=False)
+    pieces: int | list[int] | None = setting(  # type: ignore[assignment]
+        "Cut texts into pieces of this many words; several numbers give a curve.",
+        default=None,
+        example=2000,
+        least=1,
+        convert=_sizes,
+    )
 
     def check(self) -> None:
         held_out = "questioned" in self.corpus
@@ -35,7 +56,7 @@ class Settings(SampledSettings):
 
 TASK = Task(
     Settings,
-    ".analysis:run",
+    ".sweeps:run",
     ".tables:tables",
     ".report:story",
     "Which method can be trusted on these texts?",

@@ -16,6 +16,7 @@ from forensics_core import (
     file_name,
     plots,
 )
+from forensics_plugins.tasks.evaluate.sweeps import curves
 from forensics_plugins.tasks.evaluate.tables import NOBODY
 
 SIGNIFICANT = 0.05
@@ -44,7 +45,7 @@ def story(result: Result) -> Story:
     )
     return Story(
         "Which method can be trusted on these texts?",
-        [*finding, picture],
+        [*finding, *curves(result), picture],
         [
             "The figures hold for texts like these: of these lengths, genres and authors. Where "
             "topic or edition follows the author, they flatter every method.",
