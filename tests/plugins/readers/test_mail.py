@@ -162,6 +162,11 @@ def test_maildir_mbox_and_eml_give_the_same_texts(tmp_path):
     assert [text for *_, text in single] == ["Déjà.\n\nFrom me."] * 3
 
 
+def test_a_maildir_in_an_authors_folder_is_theirs_but_new_may_be_an_author(tmp_path):
+    files = {"ann/Maildir/cur/1708679400.1.host": raw("Yes."), "new/essay.txt": "No."}
+    assert sorted(said(load(write(tmp_path, files)))) == [("ann", "Yes."), ("new", "No.")]
+
+
 def test_outlook(read):
     sent = (1708679400 + 11644473600) * 10**7
     properties = {0x0C1A: "Ann", 0x0C1F: "/O=PORT/CN=ANN", 0x5D01: "Ann@example.org", 0x0039: sent}

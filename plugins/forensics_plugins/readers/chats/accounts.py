@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,10 +11,10 @@ from forensics_core import InputError
 
 
 @contextmanager
-def parsed(data: bytes, program: str) -> Iterator[Any]:
+def parsed(data: bytes, program: str, reduce: Callable[[Any], Any] | None = None) -> Iterator[Any]:
     """The JSON, for a block in which a missing or mistyped field means a damaged file."""
     try:
-        yield json.loads(data)
+        yield json.loads(data, object_hook=reduce)
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         raise InputError(
             f"It is cut short, or not as {program} exports it. Export it again, as JSON."

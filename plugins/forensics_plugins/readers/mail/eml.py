@@ -22,6 +22,7 @@ _TRANSFER = "content-transfer-encoding"
 _ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _ARMOUR = re.compile(r"(?s)\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n.*?\n\n")
 _POINTS_TO_HTML = re.compile(r"(?i)\bhtml\b")
+_DAMAGED = "Its parts are damaged. Save it again from your mail program."
 _LOCKED = "The message is encrypted. Open it in your mail program and save its text."
 
 
@@ -48,6 +49,10 @@ def message(data: bytes, encoding: str | None) -> Document:
         parts = [] if is_automatic(parsed) else list(_texts(parsed, encoding))
     except RecursionError:
         raise InputError("Its parts nest too deeply to be read. Save its text.") from None
+    except InputError:
+        raise
+    except ValueError:  # The standard library's answer to a NUL in the name of a charset.
+        raise InputError(_DAMAGED) from None
     body = Reading("\n\n".join(part.text for part in parts), parts[0].encoding if parts else None)
     return document(body, sender_of(parsed), sent(parsed))
 
@@ -104,7 +109,7 @@ def _texts(part: Message, encoding: str | None) -> Iterator[Reading]:
                 if not child.get_filename():
                     yield from _texts(child, encoding)
     elif kind.startswith("multipart/"):
-        raise InputError("Its parts are damaged. Save it again from your mail program.")
+        raise InputError(_DAMAGED)
     elif kind in ("text/plain", "text/html"):
         body = bodies.decoded(_payload(part), part.get_content_charset(), encoding)
         text = bodies.with_line_feeds(body.text)

@@ -13,6 +13,8 @@ _TRANSPORT_HEADERS, _COMPRESSED_RTF = 0x007D, 0x1009
 _NAMES = (0x0042, 0x0C1A)
 _ADDRESSES = (0x5D02, 0x0065, 0x5D01, 0x0C1F)
 """In whose name it was sent, which is what "From" says, and then by whom."""
+_DAMAGE = (ValueError, LookupError, OSError, OverflowError, AttributeError, struct.error)
+"""How the library fails on a damaged file."""
 
 
 def read(data: bytes, encoding: str | None) -> list[Document]:
@@ -21,7 +23,7 @@ def read(data: bytes, encoding: str | None) -> list[Document]:
         return [_document(oxmsg.Message.load(data))]
     except InputError:
         raise
-    except (ValueError, LookupError, OSError, struct.error, RecursionError):
+    except _DAMAGE:
         raise InputError(
             "It is damaged or not an Outlook message. Save it again from Outlook, or as .eml."
         ) from None
