@@ -253,6 +253,10 @@ class VerifyRule:
     def score(self, comparison: Comparison) -> float:
         raise NotImplementedError
 
+    def shares(self, comparison: Comparison) -> Floats | None:
+        """For evidence, with `needs_texts`: each questioned token's share of the score."""
+        return None
+
 
 @dataclass(frozen=True)
 class Task:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 Run = tuple[str, str]
-"""Some text and how it is marked: "", "for", "against" or "shared"."""
+"""Some text and how it is marked: "", "for", "against" or "shared". For a shade of the first two,
+add " faint" or " strong"."""
 
 
 class Drawn(str):
