@@ -11,7 +11,8 @@ _TIMES = re.compile(
 )
 _MARKUP = re.compile(r"<rt>[^<>]*+|</?\w[^<>]*+>|\{(?:\\|[yY]:)[^{}]*+\}|\[[^][]*+\]|[♪♫]")
 """Tags, and sounds in square brackets."""
-_LEAD = re.compile(r"^(?:[-–—]|>>)?\s*+(?:(?P<label>[^\W\d][\w .'#-]{0,30}):(?:\s++|$))?")
+_DASH = re.compile(r"^(?:[-–—]|>>)\s*")
+_LABEL = re.compile(r"^[^\W\d][\w .'#-]{0,30}:(?:\s+|$)")
 _SOUND = re.compile(r"\(([^()]*+)\)")
 
 
@@ -25,8 +26,9 @@ def read(data: bytes, encoding: str | None) -> Reading:
         raise InputError("It holds no timed subtitles. If it is plain text, rename it to .txt.")
     spoken = [[_speech(line) for line in cue] for cue in cues]
     # Captions that roll up give each line again above the next.
+    rolling = re.search(r"<[\d:]++\.\d+>", source.text)
     fresh = (
-        cue[1:] if len(cue) > 1 and before[-1:] == cue[:1] else cue
+        cue[1:] if (rolling or len(cue) > 1) and before[-1:] == cue[:1] else cue
         for before, cue in zip([[], *spoken], spoken, strict=False)
     )
     text = "\n".join(filter(None, (" ".join(filter(None, cue)) for cue in fresh)))
@@ -57,7 +59,7 @@ def _substation(lines: list[str]) -> Iterator[list[str]]:
 
 def _speech(line: str) -> str:
     line = html.unescape(_MARKUP.sub("", line)).strip()
-    line = _LEAD.sub(lambda lead: "" if (lead["label"] or "A").isupper() else lead[0], line)
+    line = _LABEL.sub(lambda label: "" if label[0].isupper() else label[0], _DASH.sub("", line))
     line = _SOUND.sub(
         lambda sound: "" if sound[0] == line or sound[1].isupper() else sound[0], line
     )

@@ -70,6 +70,8 @@ class Styles:
             or _TRANSPARENT.fullmatch(style.get("color", ""))
         ):
             look = look._replace(transparent=True)
+        elif style.get("visibility") == "visible":
+            look = look._replace(transparent=False)
         return look
 
 

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from forensics_core import InputError, Reading, decode
 from forensics_plugins.readers.css import Styles
 from forensics_plugins.readers.flow import LINE, PARAGRAPH, flow, inline
+from forensics_plugins.readers.signatures import refuse_other_formats
 from forensics_plugins.readers.visibility import Look, Piece, Unseen, separate
 
 _NOT_TEXT = (
@@ -47,6 +48,7 @@ MAX_DEPTH = 20_000
 
 def read(data: bytes, encoding: str | None) -> Reading:
     """HTML: what a browser shows, without scripts, navigation or ruby readings."""
+    refuse_other_formats(data, "html", "tei")
     page = decode(data, encoding)
     text, hidden = separate(pieces_of(page.text))
     return Reading(flow([text]), page.encoding, hidden=hidden)

@@ -10,6 +10,7 @@ from forensics_core import InputError, Reading, decode
 from forensics_plugins.readers.flow import LINE, PARAGRAPH, flow, inline
 
 MAX_DEPTH = 100
+_CUT = "\0"
 _CITATIONS = (
     *("cite", "citep", "citet", "citealp", "citealt", "citeauthor", "citeyear", "citeyearpar"),
     *("parencite", "textcite", "autocite", "footcite", "nocite", "Cite", "Citet", "Textcite"),
@@ -65,12 +66,14 @@ def read(data: bytes, encoding: str | None) -> Reading:
     body = code.split(r"\begin{document}", 1)[-1].partition(r"\end{document}")[0]
     shorthands = dict(_DEFINITION.findall(code))
     body = re.sub(r"\\([a-zA-Z]+)|\\.", lambda use: shorthands.get(use[1], use[0]), body)
-    _check_depth(body)
+    _check_closed(body)
     walker = latexwalker.LatexWalker(body, latex_context=_GRAMMAR, tolerant_parsing=True)
     try:
         text = _Prose().nodelist_to_text(walker.get_latex_nodes()[0])
     except (RecursionError, latexwalker.LatexWalkerError):
         raise InputError("Its LaTeX cannot be followed. Compile it and give the PDF.") from None
+    # What is cut leaves no space before a comma, and no empty brackets.
+    text = re.sub(rf" ?(?:\({_CUT}\)|{_CUT})(?=[,.;:!?)])|\({_CUT}\)", "", text).replace(_CUT, "")
     return Reading(unicodedata.normalize("NFC", flow([text])), source.encoding)
 
 
@@ -79,7 +82,9 @@ def _escaped(found: re.Match[str]) -> str:
     return r"\href{}" if kept.startswith(r"\href") else kept
 
 
-def _check_depth(body: str) -> None:
+def _check_closed(body: str) -> None:
+    if re.findall(r"\\.|\$", body).count("$") % 2:
+        raise InputError(r"A $ opens a formula that never ends. Write a dollar sign as \$.")
     depth = 0
     for token in re.finditer(r"(\{|\\begin\b)|(\}|\\end\b)|\\.", body):
         depth = max(0, depth + bool(token[1]) - bool(token[2]))
@@ -108,7 +113,7 @@ class _Prose(latex2text.LatexNodes2Text):  # type: ignore[misc]
         return PARAGRAPH.join(map(inline, re.split(r"\n\s*\n", node.chars)))
 
     def math_node_to_text(self, node: Any) -> str:
-        return ""
+        return _CUT
 
     def specials_node_to_text(self, node: Any) -> str:
         return str(_SIGNS.get(node.specials_chars, node.specials_chars))
@@ -121,7 +126,7 @@ class _Prose(latex2text.LatexNodes2Text):  # type: ignore[misc]
     def macro_node_to_text(self, node: Any) -> str:
         name = node.macroname
         if name in _NOT_TEXT or name in _MARKS:
-            return _MARKS.get(name, "")
+            return _MARKS.get(name, _CUT)
         if name not in _LAST_IS_TEXT:
             return str(super().macro_node_to_text(node))
         text = self.nodelist_to_text(node.nodeargd.argnlist[-1:] if node.nodeargd else [])

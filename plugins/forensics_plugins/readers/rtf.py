@@ -91,8 +91,10 @@ def read(data: bytes, encoding: str | None) -> Reading:
 
 
 def pieces_of(data: bytes) -> Iterator[Piece]:
-    if not re.match(rb"\s*\{\\rtf", data):  # An editor has saved it with a BOM.
-        source = decode(data).text
+    # By the standard, raw bytes are in the font's code page. Scripts and editors write Unicode.
+    is_utf_8 = not data.isascii() and "\ufffd" not in data.decode("utf-8", "replace")
+    if is_utf_8 or not re.match(rb"\s*\{\\rtf", data):
+        source = decode(data, "utf-8" if is_utf_8 else None).text
         if not source.lstrip().startswith(r"{\rtf"):
             raise InputError("It is not RTF. If it is plain text, rename it to .txt.")
         data = re.sub(r"[^\0-\x7f]", lambda c: rf"{{\uc0\u{ord(c[0])}}}", source).encode()

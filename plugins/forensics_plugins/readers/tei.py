@@ -7,6 +7,7 @@ from itertools import chain, islice
 from forensics_core import InputError, Reading
 from forensics_plugins.readers.flow import LINE, PARAGRAPH, flow, inline
 from forensics_plugins.readers.hyphenation import HYPHENS, rejoined
+from forensics_plugins.readers.signatures import refuse_other_formats
 from forensics_plugins.readers.xml import Element, name_of, parse
 
 _ROOTS = {"TEI", "tei", "TEI.2", "teiCorpus", "teiCorpus.2", "text", "body", "div"}
@@ -42,6 +43,7 @@ _TURNS = re.compile(f"{_TURN}[\\s{_TURN}]*+")
 
 def read(data: bytes, encoding: str | None) -> Reading:
     """TEI: the body without front and back matter, notes, variants or speakers' labels."""
+    refuse_other_formats(data, "html", "tei")
     root = parse(data.lstrip())
     if name_of(root) == "html":
         from forensics_plugins.readers import html

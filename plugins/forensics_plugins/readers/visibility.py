@@ -56,11 +56,12 @@ def hexadecimal(code: str | None) -> Colour | None:
 
 def points(length: str, inherited: float) -> float:
     """A font size as CSS and OpenDocument write it."""
-    if not (size := re.fullmatch(r"(\d{1,9}(?:\.\d+)?|\.\d+)([a-z%]*)", length)):
+    if length in ("", "inherit"):
         return inherited
-    units = {**_POINTS, "em": inherited, "%": inherited / 100, "rem": 12.0}
-    if size[2] not in units:
-        return inherited if float(size[1]) else 0.0
+    size = re.fullmatch(r"(\d{1,9}(?:\.\d+)?|\.\d+)([a-z%]*)", length)
+    units = {**_POINTS, "em": inherited, "%": inherited / 100}
+    if not size or size[2] not in units:  # A name or a formula, which is taken to be legible.
+        return 0.0 if size and not float(size[1]) else Look().size
     return float(size[1]) * units[size[2]]
 
 

@@ -12,8 +12,9 @@ _FEWEST_ON_A_PAGE = 200
 """One page among many needs more, or a list of abbreviations would condemn a book."""
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _SIGNS = re.compile(r"[!\"#$%&'()*+/;<=>?@\[\\\]^`{|}~]")
-_VOWELS = "aeiouyæøœıəɛɔ"
-_UNSAYABLE = re.compile(f"^[^{_VOWELS}]+$|[^{_VOWELS}]{{5}}")
+_TIERS = {"aeio": 0.8, "nrstlu": 0.4, "dmck": -0.2, "pghyvb": -0.6, "fzwj": -1.2, "qx": -2.5}
+"""About the log of how much commoner a letter is than 1 in 26, across languages in Latin letters."""
+_VOWEL = re.compile("[aeiouy]|(?<=[^aeiou ])w(?=[^aeiou ])")
 
 
 def refuse(pages: list[str]) -> None:
@@ -44,17 +45,21 @@ def _is_junk(text: str, fewest: int) -> bool:
     # Cyrillic or Greek, taken for Western accents.
     if sum(n for c, n in counts.items() if "À" <= c <= "ÿ") > 0.7 * total:
         return True
-    return _is_unsayable(text, max(fewest, letters // 2))
+    return _is_scrambled(text, max(fewest, letters // 2))
 
 
-def _is_unsayable(text: str, fewest: int) -> bool:
-    """Every language in Latin letters has more vowels than letters swapped at random do."""
+def _is_scrambled(text: str, fewest: int) -> bool:
+    """Whether its Latin letters are likelier to have been swapped at random than to be a language.
+
+    The evidence is which letters are common, and whether vowels and consonants take turns.
+    """
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text.lower()))
-    words = re.findall(f"[a-z{_VOWELS}]{{3,}}", bare)
+    words = set(re.findall("[a-z]{3,}", bare))
     letters = "".join(words)
-    if len(letters) < fewest or sum(map(letters.count, _VOWELS)) > 0.3 * len(letters):
+    if len(letters) < 30 or sum(map(bare.count, "".join(_TIERS))) < fewest:
         return False
-    distinct = set(words)
-    return (
-        len(distinct) >= 6 and sum(bool(_UNSAYABLE.search(w)) for w in distinct) > len(distinct) / 4
-    )
+    commonness = sum(odds * letters.count(c) for tier, odds in _TIERS.items() for c in tier)
+    pattern = re.sub("[a-z]", "C", _VOWEL.sub("V", " ".join(words)))
+    turns = (pattern.count("CV") + pattern.count("VC")) / (len(letters) - len(words))
+    score = commonness / len(letters) + 1.5 * (turns - 0.6)
+    return score < -3 / len(letters) ** 0.5  # The fewer the letters, the more is left to chance.

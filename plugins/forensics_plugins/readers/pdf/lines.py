@@ -105,8 +105,6 @@ def _words(layer: TextLayer) -> Iterator[tuple[int, int, bool]]:
 
 
 def _is_drop_cap(layer: TextLayer, at: int) -> bool:
-    if at and layer.text[at - 1] != "\n":
-        return False
     following = _LETTER.search(layer.text, at + 1, at + 9)
     return bool(following and layer.setting(at)[0] > _CAP * layer.setting(following.start())[0])
 
