@@ -72,6 +72,7 @@ def read(data: bytes, encoding: str | None) -> Reading:
         text = _Prose().nodelist_to_text(walker.get_latex_nodes()[0])
     except (RecursionError, latexwalker.LatexWalkerError):
         raise InputError("Its LaTeX cannot be followed. Compile it and give the PDF.") from None
+    text = re.sub(f"{_CUT}[ {_CUT}]*{_CUT}", _CUT, text)
     # What is cut leaves no space before a comma, and no empty brackets.
     text = re.sub(rf" ?(?:\({_CUT}\)|{_CUT})(?=[,.;:!?)])|\({_CUT}\)", "", text).replace(_CUT, "")
     return Reading(unicodedata.normalize("NFC", flow([text])), source.encoding)

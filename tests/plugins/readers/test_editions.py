@@ -122,15 +122,19 @@ def test_latex(read, source, text):
     [
         (
             "a.srt",
-            "1\r\n00:00:01,000 --> 00:00:02,000\r\n- ANN: <i>Note:</i> it is\r\n42\r\n\r\n2\r\n00:00:03,000 --> 00:00:04,000\r\n[door] (SIGHS) Go &amp; see.\r\n",
+            "1\r\n00:00:01,000 --> 00:00:02,000\r\n- ANN: <i>Note:</i> it is\r\n42\r\n\r\n2\r\n"
+            "00:00:03,000 --> 00:00:04,000\r\n[door] (SIGHS) Go &amp; see.\r\n",
         ),
         (
             "a.srt",
-            "1\n0:00:01,0 --> 0:00:02,0\nNote: it is 42\n2\n0:00:03,0 --> 0:00:04,0\n{\\an8}Go & see.",
+            "1\n0:00:01,0 --> 0:00:02,0\nNote: it is 42\n2\n0:00:03,0 --> 0:00:04,0\n"
+            "{\\an8}Go & see.",
         ),
         (
             "a.vtt",
-            "WEBVTT\n\nNOTE no\n\nid\n00:01.000 --> 00:02.000 line:0\n<v Ann>Note: it is 42\n\n00:02.000 --> 00:03.000\nNote: it is 42\nGo<00:02.500><c> & see.</c>\n\n00:03.000 --> 00:03.010\nGo & see.\n \n",
+            "WEBVTT\n\nNOTE no\n\nid\n00:01.000 --> 00:02.000 line:0\n<v Ann>Note: it is 42\n\n"
+            "00:02.000 --> 00:03.000\nNote: it is 42\nGo<00:02.500><c> & see.</c>\n\n"
+            "00:03.000 --> 00:03.010\nGo & see.\n \n",
         ),
         (
             "a.sbv",
@@ -138,7 +142,8 @@ def test_latex(read, source, text):
         ),
         (
             "a.ass",
-            "[Events]\nDialogue: 0,0,0,A,Ann,0,0,0,,{\\i1}Note: it is\\N42\nDialogue: 0,0,0,A,,0,0,0,,Go & see.",
+            "[Events]\nDialogue: 0,0,0,A,Ann,0,0,0,,{\\i1}Note: it is\\N42\n"
+            "Dialogue: 0,0,0,A,,0,0,0,,Go & see.",
         ),
     ],
     ids=lambda value: value[:5],

@@ -136,7 +136,8 @@ def test_unseen_words_are_left_out_and_reported(setting):
 
 
 def test_white_letters_are_spaces_and_tiny_ones_are_nothing():
-    page = "BT /F 11 Tf 72 700 Td (the) Tj 1 g (i) Tj 0 g (har) Tj /F 1 Tf (x) Tj /F 11 Tf (bour) Tj ET"
+    page = "BT /F 11 Tf 72 700 Td (the) Tj 1 g (i) Tj 0 g (har) Tj "
+    page += "/F 1 Tf (x) Tj /F 11 Tf (bour) Tj ET"
     reading = read(drawn_pdf([page]), None)
     assert (reading.text, reading.hidden) == ("the harbour", ("i", "x"))
 

@@ -15,7 +15,8 @@ STYLES = f"""
 <w:style w:type="character" w:styleId="Loop"><w:basedOn w:val="Loop"/></w:style>
 <w:style w:type="paragraph" w:styleId="Banner"><w:pPr>{DARK}</w:pPr></w:style>
 <w:style w:type="paragraph" w:styleId="Verzeichnis1"><w:name w:val="toc 1"/></w:style>
-<w:style w:type="table" w:styleId="Grid"><w:tblStylePr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>
+<w:style w:type="table" w:styleId="Grid">
+<w:tblStylePr><w:tcPr>{DARK}</w:tcPr></w:tblStylePr></w:style>
 """
 
 

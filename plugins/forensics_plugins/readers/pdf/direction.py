@@ -30,7 +30,9 @@ def spell(layer: TextLayer) -> None:
     text, letters = layer.text, list(layer.text)
     places = {at: (-layer.origin(at)[0], -layer.ink(at)[0]) for word in words for at in word}
     # The letters of a ligature share one place. Lam with alef shows whether they were turned.
-    pairs = [text[at : at + 2] for at, place in places.items() if places.get(at + 1) == place]
+    pairs = [
+        (text[at], text[at + 1]) for at, place in places.items() if places.get(at + 1) == place
+    ]
     right = sum(first == "ل" and second in _ALEFS for first, second in pairs)
     turned = sum(first in _ALEFS and second == "ل" for first, second in pairs)
     within = 1 if right > turned else -1
@@ -57,7 +59,7 @@ def in_order(words: list[tuple[float, str]], page_backwards: bool) -> str:
         return any(map(str.isalpha, word)) and runs_right_to_left(word) != backwards
 
     for against, run in groupby((w for _, w in sorted(words, reverse=backwards)), key=is_against):
-        ordered += reversed(list(run)) if against else run
+        ordered += list(run)[:: -1 if against else 1]
     line = " ".join(ordered)
     brackets = re.sub(r"[^][()]", "", line)
     is_mirrored = backwards and re.fullmatch(r"(?:\)\(|\]\[)+", brackets)

@@ -47,7 +47,7 @@ def without_heads(pages: list[list[Line]], tops: list[float]) -> list[list[Line]
             or (row.apart and _ROMAN_NUMBER.fullmatch(row.text))
         )
 
-    unwanted = set()
+    unwanted: set[int] = set()
     for page in rows:
         for side in (-1, 0) * _EDGE:
             if page and is_furniture(page[side]):
@@ -57,7 +57,7 @@ def without_heads(pages: list[list[Line]], tops: list[float]) -> list[list[Line]
 
 
 def _is_marginal(row: _Row, top: float, size: float) -> bool:
-    """Small type at the very edge of the paper, such as the date and address that browsers print."""
+    """Small type at the very edge of the paper, such as the date that a browser prints."""
     is_small = all(line.size < 0.9 * size for line in row.lines)
     return is_small and 0 < min(row.lines[0].base, top - row.lines[0].base) < _MARGIN
 
@@ -126,7 +126,7 @@ def without_line_numbers(page: list[Line]) -> list[Line]:
     if not prose:
         return page
     left, right = min(line.left for line in prose), max(line.right for line in prose)
-    unwanted = set()
+    unwanted: set[int] = set()
     for margin in ([n for n in page if n.right < left], [n for n in page if n.left > right]):
         counts = [int(number.text) for number in sorted(margin, key=lambda line: -line.base)]
         if _count_lines(counts):

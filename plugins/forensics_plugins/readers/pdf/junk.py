@@ -1,5 +1,6 @@
 """Text layers that are not the text shown, because a font does not say what its letters are."""
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -13,7 +14,7 @@ _FEWEST_ON_A_PAGE = 200
 _NO_CHARACTER = re.compile("[\ufffd\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _SIGNS = re.compile(r"[!\"#$%&'()*+/;<=>?@\[\\\]^`{|}~]")
 _TIERS = {"aeio": 0.8, "nrstlu": 0.4, "dmck": -0.2, "pghyvb": -0.6, "fzwj": -1.2, "qx": -2.5}
-"""About the log of how much commoner a letter is than 1 in 26, across languages in Latin letters."""
+"""Roughly the log of how much commoner a letter is than 1 in 26, in languages that use them."""
 _VOWEL = re.compile("[aeiouy]|(?<=[^aeiou ])w(?=[^aeiou ])")
 
 
@@ -62,4 +63,4 @@ def _is_scrambled(text: str, fewest: int) -> bool:
     pattern = re.sub("[a-z]", "C", _VOWEL.sub("V", " ".join(words)))
     turns = (pattern.count("CV") + pattern.count("VC")) / (len(letters) - len(words))
     score = commonness / len(letters) + 1.5 * (turns - 0.6)
-    return score < -3 / len(letters) ** 0.5  # The fewer the letters, the more is left to chance.
+    return score < -3 / math.sqrt(len(letters))  # The fewer the letters, the more is chance.
