@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from forensics_neural import command, encoder
 from safetensors.torch import load_file, save_file
 
 from forensics_core import FeatureTransformer, InputError, attribute, run
 from forensics_core.demo import SAMPLE_TASK
-from forensics_neural import command, encoder
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 CASE = SAMPLE_TASK.parent
