@@ -17,5 +17,12 @@ def inline(text: str | None) -> str:
 
 
 def flow(pieces: Iterable[str]) -> str:
-    text = re.sub("  +", " ", "".join(pieces)).replace(" \n", "\n").replace("\n ", "\n")
-    return re.sub("\n\n\n+", PARAGRAPH, text).strip()
+    text = _shortened("".join(pieces), "  ", " ").replace(" \n", "\n").replace("\n ", "\n")
+    return _shortened(text, PARAGRAPH + LINE, PARAGRAPH).strip()
+
+
+def _shortened(text: str, run: str, shorter: str) -> str:
+    """A regular expression would hold every piece between two runs as an object of its own."""
+    while run in text:
+        text = text.replace(run, shorter)
+    return text

@@ -43,7 +43,11 @@ _SELF_CLOSED = re.compile(r"(?i)<(?!br\b)(\w++)([^<>]*+)(?<=/)>")
 _NESTING_TAG = re.compile(
     r"(?i)<(/?)(?!(?:p|br|hr|img|a|li|d[dt]|t[dhr]|r[btp]|option|input|link|meta|wbr)\b)([a-z]\w*)"
 )
+_FORMATTING_TAG = re.compile(
+    r"(?i)<(/?)(?:[bisu]|big|code|em|font|nobr|small|str(?:ike|ong)|tt)\b[^<>]*+>"
+)
 MAX_DEPTH = 20_000
+MAX_UNCLOSED = 100
 
 
 def read(data: bytes, encoding: str | None) -> Reading:
@@ -62,6 +66,7 @@ def text_of(markup: str, also_without: str = "") -> str:
 def pieces_of(markup: str, also_without: str = "") -> Iterator[Piece]:
     markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
     _check_depth(markup)
+    _check_unclosed(markup)
     page = LexborHTMLParser(markup)
     unwanted = page.css(f"{_NOT_TEXT}, {also_without}" if also_without else _NOT_TEXT)
     if page.body and page.root:
@@ -83,6 +88,28 @@ def _check_depth(markup: str) -> None:
         depth += step
         if depth > MAX_DEPTH:
             raise InputError(f"Its tags nest past the limit of {MAX_DEPTH:,} levels. Close them.")
+
+
+def _check_unclosed(markup: str) -> None:
+    """A parser opens each unclosed <b> or <font> again in every paragraph, up to three alike."""
+    if markup.count("<") <= 1000:
+        return
+    unclosed: list[str] = []
+    times: Counter[str] = Counter()
+    reopened = 0
+    for tag in _FORMATTING_TAG.finditer(markup):
+        if not tag[1]:
+            unclosed.append(tag[0])
+            times[tag[0]] += 1
+            reopened += times[tag[0]] <= 3
+        elif unclosed:
+            reopened -= times[unclosed[-1]] <= 3
+            times[unclosed.pop()] -= 1
+        if reopened > MAX_UNCLOSED:
+            raise InputError(
+                f"It leaves more than {MAX_UNCLOSED} different tags such as <font> open, which is "
+                "the limit. Save it again from a browser, or as plain text."
+            )
 
 
 def _pieces(body: LexborNode, unwanted: set[int], styles: Styles, look: Look) -> Iterator[Piece]:

@@ -88,6 +88,11 @@ def test_html_leaves_out_what_cannot_be_seen(read, page, text):
     assert (document.text, document.hidden) == (text, () if "x" in text else ("x",))
 
 
+def test_html_that_a_parser_would_multiply_is_refused(read):
+    with pytest.raises(InputError, match="100 different tags"):
+        read("a.html", "<p>" + "".join(f"<b id={n}>" for n in range(600)) + "<p>x" * 600)
+
+
 def test_markdown_has_no_notes(read):
     source = "One[^a] two^[no].\n\n[^a]: No\nno.\n\n    No.\n\nThree.\n"
     assert read("a.md", source).text == "One two.\n\nThree."
