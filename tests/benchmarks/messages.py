@@ -76,7 +76,7 @@ def main():
     jobs = [("a.mbox", mbox, 100_000), ("a.txt", whatsapp, 10**6), ("a.json", telegram, 10**6)]
     show(
         "Loading messages",
-        ["format", "messages", "file, MB", "CPU seconds", "peak memory, MB"],
+        ["format", "messages", "file, MB", "CPU seconds", "peak memory, MiB"],
         (measure(name, pieces, n) for name, pieces, full in jobs for n in (full // 4, full)),
     )
 

@@ -8,6 +8,7 @@ import sys
 import attribution
 import fcd
 import loading
+import messages
 import normalizer
 import peers
 import reuse
@@ -23,6 +24,7 @@ PARTS = {
     "verify": lambda: verification.with_pan_2013(verification.speed),
     "reuse": reuse.speed,
     "loading": loading.main,
+    "messages": messages.main,
     "normalizer": normalizer.main,
     "scale": scale.main,
     "many": attribution.many,
