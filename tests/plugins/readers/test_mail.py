@@ -200,6 +200,11 @@ def test_telegrams_web_page_is_not_read_as_one_persons_text(read):
         read('<html><div class="message default clearfix">Yes.', "messages2.html")
 
 
+def test_outlooks_data_file_is_named_with_the_remedy(read):
+    with pytest.raises(InputError, match="Convert it to mbox"):
+        read(b"!BDN" + bytes(60), "a.pst")
+
+
 def test_a_space_after_the_transfer_encoding(read):
     assert read(raw("WWVzLg==", more="Content-Transfer-Encoding: BASE64 \n"))[0].text == "Yes."
 
