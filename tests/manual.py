@@ -24,7 +24,7 @@ def run_examples(page, tmp_path, monkeypatch):
     for folder in ("known", "questioned"):
         shutil.copytree(SAMPLE_TASK.parent / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, "manual", script := ModuleType("manual"))
+    monkeypatch.setitem(sys.modules, "page", script := ModuleType("page"))
     for language, code in BLOCK.findall(page.read_text("utf-8")):
         if language == "toml":
             tomllib.loads(code)

@@ -23,6 +23,8 @@ HOLDERS = 16
 """Texts noted for one shingle. Many copies of a text still all meet in the first of them."""
 PASSAGE = 50
 """Words below which a text inside one twice as long is a quotation, and no copy."""
+FORMULA = 15
+"""Words below which equal texts are a formula, such as "Okay, see you there", and no copies."""
 _CHUNK = 1 << 16
 _UNDRAWN = np.uint64(2**64 - 1)
 _BASE = np.uint64(1 << -(-64 // WIDTH))
@@ -47,7 +49,7 @@ def copies(sides: Sequence[Tokens]) -> Copies:
         for rows, keys, bounds in _shingled(side, np.arange(len(side))):
             _draw(keys, bounds, rows + first, drawn, digests)
     _, firsts, kinds = np.unique(digests, return_index=True, return_inverse=True)
-    exact = np.where(lengths > 0, firsts[kinds], np.arange(len(lengths)))
+    exact = np.where(lengths >= FORMULA, firsts[kinds], np.arange(len(lengths)))
     is_first = exact == np.arange(len(lengths))
 
     table, numbers = KeyTable(), np.full(drawn.shape, -1, np.int32)
@@ -64,7 +66,7 @@ def copies(sides: Sequence[Tokens]) -> Copies:
 
     text, source, share = holders.majorities(numbers)
     short, long = np.sort([lengths[text], lengths[source]], axis=0)
-    kept = (short >= PASSAGE) | (2 * short >= long)
+    kept = (short >= PASSAGE) | ((short >= FORMULA) & (2 * short >= long))
     return Copies(text[kept], source[kept], share[kept], exact)
 
 

@@ -1,13 +1,14 @@
 """Documents on their way through the stages. Each stage's output is made once and shared."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from forensics_core.arrays import Ints
+from forensics_core.arrays import Ints, bounds_of
 from forensics_core.documents import Document
 from forensics_core.profiles.cache import Cache
 from forensics_core.profiles.pipeline import Pipeline
@@ -46,6 +47,10 @@ class Batch:
     def __getitem__(self, chosen: slice | Ints | Sequence[int]) -> "Batch":
         index = chosen if isinstance(chosen, slice) else np.asarray(chosen, np.int64)
         return replace(self, rows=self.rows[index], own=Cache())
+
+    def split(self, groups: Sequence[Sized]) -> list["Batch"]:
+        """Consecutive parts, each as long as one of the groups."""
+        return [self[a:b] for a, b in pairwise(bounds_of(map(len, groups)).tolist())]
 
     @cached_property
     def documents(self) -> tuple[Document, ...]:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 import numpy as np
 
 from forensics_core import corpus
-from forensics_core.arrays import bounds_of
 from forensics_core.corpus.selection import Selection
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
@@ -101,7 +100,7 @@ class Case(Generic[T]):
         """These documents, uncut."""
         return Batch.of(self.pipeline, documents)
 
-    def batches(self, *groups: Sequence[Document]) -> list[Batch]:
+    def batches(self, *groups: Sequence[Document] | Batch) -> list[Batch]:
         """A batch for each group of documents, all tokenized together and cut as the task asks."""
         batches = self._joined(groups)
         if isinstance(settings := self.settings, SampledSettings):
@@ -132,10 +131,11 @@ class Case(Generic[T]):
             for view in (*method.views, *method.verify_views, *method.unlabelled_views)
         )
 
-    def _joined(self, groups: Sequence[Sequence[Document]]) -> list[Batch]:
-        whole = Batch.of(self.pipeline, [document for group in groups for document in group])
-        edges = bounds_of(map(len, groups)).tolist()
-        return [whole[edges[i] : edges[i + 1]] for i in range(len(groups))]
+    def _joined(self, groups: Sequence[Sequence[Document] | Batch]) -> list[Batch]:
+        batches = [group for group in groups if isinstance(group, Batch)]
+        if len(batches) == len(groups) and len({id(batch.shared) for batch in batches}) == 1:
+            return batches
+        return self.batch([document for group in groups for document in group]).split(groups)
 
 
 def candidates(known: Batch) -> Batch:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from forensics_core import CorpusValue, SampledSettings, Task, corpus_key, setting
 from forensics_core import InputError as InputError
+from forensics_plugins.preparation import keep_shared_setting, pool_setting
 
 
 class Settings(SampledSettings):
@@ -13,6 +14,7 @@ class Settings(SampledSettings):
         "Texts of known authors, such as a folder for each.", labelled=True
     )
     questioned: CorpusValue = corpus_key("The text or texts to attribute.")
+    pool: bool | str = pool_setting()
     open_set: bool = setting(
         "Allow that someone else wrote it. In a closed set the author is surely a candidate.",
         default=True,
@@ -31,6 +33,7 @@ class Settings(SampledSettings):
         example=10,
         least=1,
     )
+    keep_shared: bool = keep_shared_setting()
 
 
 TASK = Task(Settings, ".analysis:run", ".tables:tables", ".report:story", "Who wrote this text?")

@@ -13,7 +13,10 @@ from forensics_core import (
     Judge,
     candidates,
     duplicates,
+    whole_name,
 )
+from forensics_plugins.preparation.boilerplate import without_shared
+from forensics_plugins.preparation.pooling import Pooler
 from forensics_plugins.tasks.attribute import Settings, evidence
 from forensics_plugins.tasks.attribute.shortlisting import from_shortlists
 
@@ -41,12 +44,25 @@ def compare(
     case: Case[Settings], labelled: Sequence[Document], asked: Sequence[Document]
 ) -> Findings:
     """The task's findings for texts that are already read."""
-    known, questioned = case.batches(labelled, asked)
+    pooler, cleaned = Pooler(case.settings.pool), without_shared(case, labelled, questioned=asked)
+    *sides, messages = cleaned.sides
+    samples = pooler.samples(messages)
+    names = samples.names if case.settings.pool else [d.name for d in case.read["questioned"]]
+    wanted = evidence.chosen(case.settings.evidence, names, case.reported)
+    parts = [_compared(case, batches, wanted) for batches in pooler.matched(sides, samples)]
+    methods = {name: merged([part[name] for part in parts], samples.names) for name in parts[0]}
+    for found in methods.values():
+        pooler.trace(found["evidence"])
+    compared = {"agreement": agreement(methods)} if len(methods) > 1 else {}
+    prepared = {"left_out": cleaned.left_out, "pools": pooler.account()}
+    return Findings({"methods": methods, **compared, **prepared})
+
+
+def _compared(case: Case[Settings], batches: Sequence[Batch], wanted: set[str]) -> dict[str, Any]:
+    """Each method's findings for some of the questioned texts, which are the last batch."""
+    known, questioned = case.batches(*batches)
     known = candidates(known)
     groups = duplicates.groups(known, questioned)
-    wanted = evidence.chosen(
-        case.settings.evidence, [d.name for d in case.read["questioned"]], case.reported
-    )
     methods = {}
     for method in case.methods:
         attributor = Attributor(method, known, groups, case.settings.seed)
@@ -54,8 +70,24 @@ def compare(
             attributor, questioned, case.settings.open_set, reliability=case.settings.reliability
         )
         found["evidence"] = evidence.gather(attributor, questioned, found["answers"], wanted)
-    compared = {"agreement": agreement(methods)} if len(methods) > 1 else {}
-    return Findings({"methods": methods, **compared})
+    return methods
+
+
+def merged(parts: Sequence[dict[str, Any]], order: Sequence[str]) -> dict[str, Any]:
+    """One method's findings, from those for texts that met known texts in different bundles."""
+    whole, *others = parts
+    for part in others:
+        for answer in part["answers"]:
+            if answer["reliability"]:
+                answer["reliability"]["band"] += len(whole["validation"])
+        for key in whole.keys() & {"answers", "evidence", "validation"}:
+            whole[key] = [*whole[key], *part[key]]
+    places = {name: place for place, name in enumerate(order)}
+    for key in whole.keys() & {"answers", "evidence"} if others else ():
+        whole[key].sort(
+            key=lambda e: places.get(e["document"], places.get(whole_name(e["document"])))
+        )
+    return whole
 
 
 def attributed(

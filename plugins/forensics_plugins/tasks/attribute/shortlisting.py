@@ -20,6 +20,7 @@ from forensics_core import (
     warn,
     whole_name,
 )
+from forensics_plugins.preparation.pooling import Pooler
 
 Compare = Callable[[Case[Any], Sequence[Document], Sequence[Document]], Findings]
 _FOR_EACH_TEXT = ("answers", "evidence", "agreement")
@@ -39,9 +40,10 @@ def from_shortlists(case: Case[Any], shortlister: Shortlister, compare: Compare)
             f"'{snapshot.root}'. Remove them, and add them again with --author."
         )
     usual = usual_spellings(map(str, snapshot.authors))
-    asked = defaultdict(list)
+    pooler, asked = Pooler(case.settings.pool), defaultdict(list)
+    questioned = pooler.samples(case.batch(questioned)).documents
     for document, numbers in zip(questioned, shortlister.candidates(questioned), strict=True):
-        asked[numbers].append(document)
+        asked[numbers] += pooler.messages(document)
     parts, notices, read, unswept = [], list[Notice](), dict[str, Document](), 0
     for numbers, some in tracked(asked.items(), "Attributing from shortlists", len(asked)):
         known = [replace(d, author=usual[str(d.author)]) for d in snapshot.documents(numbers)]
@@ -97,4 +99,5 @@ def _joined(parts: list[dict[str, Any]], order: Sequence[str]) -> dict[str, Any]
         own = [part["methods"][name] for part in parts]
         authors = sorted({author for each in own for author in each["authors"]})
         methods[name] = {"authors": authors, **gathered(own)}
-    return {"methods": methods, **gathered(parts), "shortlists": parts}
+    prepared = {key: [e for part in parts for e in part.pop(key)] for key in ("left_out", "pools")}
+    return {"methods": methods, **prepared, **gathered(parts), "shortlists": parts}

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from forensics_core import Answer, Cell, Result, Table, file_name
+from forensics_plugins.preparation.tables import preparation_tables
 
 RANKS_SHOWN = 3
 
@@ -21,6 +22,7 @@ def tables(result: Result) -> Iterator[Table]:
     if len(result["methods"]) > 1:
         yield agreement_table(result["agreement"])
     yield from score_tables(result["methods"])
+    yield from preparation_tables(result)
 
 
 def leaders(answer: Answer) -> str:

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from forensics_core import CorpusValue, InputError, SampledSettings, Task, corpus_key, setting
+from forensics_plugins.preparation import keep_shared_setting
 
 MOST_SIZES = 50
 
@@ -43,6 +44,7 @@ class Settings(SampledSettings):
         least=1,
         convert=_sizes,
     )
+    keep_shared: bool = keep_shared_setting()
 
     def check(self) -> None:
         held_out = "questioned" in self.corpus

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from forensics_core import PValue, Result, Table, file_name
+from forensics_plugins.preparation.tables import preparation_tables
 from forensics_plugins.tasks.attribute.tables import score_tables
 from forensics_plugins.tasks.evaluate.sweeps import comparable, sweep_tables
 
@@ -52,3 +53,4 @@ def tables(result: Result) -> Iterator[Table]:
         yield Table(f"confusion/{file_name(name)}", title, ("truth", *labels), rows, main=False)
     yield from sweep_tables(result)
     yield from score_tables(methods)
+    yield from preparation_tables(result)

@@ -6,6 +6,7 @@ from typing import Any
 
 from forensics_core import CorpusValue, InputError, Task, corpus_key, setting
 from forensics_core import Settings as Common
+from forensics_plugins.preparation import keep_shared_setting
 
 _WRITTEN = re.compile(r"(?:(?P<document>.+):)?\s*(?P<start>\d+)\s*[-–]\s*(?P<end>\d+)\s*")
 
@@ -51,6 +52,7 @@ class Settings(Common):
     clusters: int | None = setting(
         "Without known authors: the number of voices.", default=None, example=2, least=1
     )
+    keep_shared: bool = keep_shared_setting()
 
     def check(self) -> None:
         if self.window and self.step and self.step > self.window:

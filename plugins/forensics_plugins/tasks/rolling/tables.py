@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from forensics_core import Result, Table, file_name
+from forensics_plugins.preparation.tables import preparation_tables
 
 LIKEST = 10
 """Passages listed for each text as most like the marked ones."""
@@ -36,6 +37,7 @@ def tables(result: Result) -> Iterator[Table]:
         ]
         title = f"Windows by {method}"
         yield Table(f"segments/{name}", title, (*columns, *authors), rows, main=False)
+    yield from preparation_tables(result)
 
 
 def _rows(entries: Sequence[Mapping[str, Any]], columns: Sequence[str]) -> list[tuple[Any, ...]]:
