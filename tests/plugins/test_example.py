@@ -36,6 +36,12 @@ def test_its_task_has_a_plot_in_its_report(tmp_path):
     assert "archivist" in (tmp_path / "out/figures/sentences.svg").read_text("utf-8")
 
 
+def test_its_layout_finds_authors_in_file_names(tmp_path):
+    (texts := tmp_path / "texts").mkdir()
+    (texts / "The_Fair.by.A. Writer.txt").write_text("Some words.")
+    assert [document.author for document in forensics.load(texts)] == ["A. Writer"]
+
+
 def test_its_language_and_its_suffix_need_no_recipe(tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "a.txt").write_text("Vīta brevis, jūs cæcum.", "utf-8")

@@ -63,7 +63,7 @@ def without_shared(
 
 
 def _shared_runs(batch: Batch, known: int) -> Iterator[tuple[int, Ints]]:
-    """Each text that loses words, with a row for each run: its first word and its last."""
+    """Each text that loses words, with a row for each run: its first word and the next after it."""
     words = batch.words
     keys, edges = ngram_keys(words.vocabulary.keys[words.ids], words.bounds, RUN)
     table = KeyTable()
@@ -76,7 +76,7 @@ def _shared_runs(batch: Batch, known: int) -> Iterator[tuple[int, Ints]]:
     )
     texts, numbers = np.searchsorted(edges, places, "right") - 1, numbers[places]
     holders, routine = _holders(batch[:known], texts[texts < known], numbers[texts < known])
-    holders, routine = (np.append(a, np.zeros(len(table), a.dtype)) for a in (holders, routine))
+    holders, routine = np.pad(holders, (0, len(table))), np.pad(routine, (0, len(table)))
     cuts = np.flatnonzero(np.diff(texts, prepend=-1, append=len(batch))).tolist()
     for own in map(slice, cuts, cuts[1:]):
         text, runs = int(texts[own.start]), numbers[own]
@@ -90,7 +90,7 @@ def _shared_runs(batch: Batch, known: int) -> Iterator[tuple[int, Ints]]:
             more = gone | _covered(starts, length, PASSAGE)
             gone = more if length - more.sum() >= RUN else gone
         if gone.any() and gone.sum() <= max(COPY, length / 2):
-            yield text, _stretches(gone) - [0, 1]
+            yield text, _stretches(gone)
 
 
 def _holders(known: Batch, texts: Ints, runs: Ints) -> tuple[Ints, Bools]:
@@ -130,11 +130,11 @@ def _blanked(batch: Batch, runs: dict[int, Ints]) -> tuple[list[Document], list[
     for text, own in runs.items():
         document, (starts, ends) = documents[text], words.spans(text)
         ids, parts, done = words.ids[words.bounds[text] :], [], 0
-        for first, last in own.tolist():
-            start, end = int(starts[first]), int(ends[last])
+        for first, stop in own.tolist():
+            start, end = int(starts[first]), int(ends[stop - 1])
             end += len(marks[0]) if (marks := _MARKS.match(document.text, end)) else 0
             parts += [document.text[done:start], " " * (end - start)]
-            done, key = end, ids[first : last + 1].tobytes()
+            done, key = end, ids[first:stop].tobytes()
             spelled[key] = min(spelled.get(key, "\U0010ffff"), document.text[start:end])
             place = {"start": document.offset + start, "end": document.offset + end}
             passages[key].append({"document": document.name, **place})

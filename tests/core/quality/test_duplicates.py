@@ -57,7 +57,7 @@ def test_pairs_follow_the_share_of_five_word_runs(batch):
 
 
 def test_case_and_punctuation_hide_no_copy(batch):
-    texts = [["Yes,", "indeed."], ["indeed", "yes"], ["yes", "—", "INDEED"], [], []]
+    texts = [["Yes,", "indeed."] * 8, ["indeed", "no"] * 8, ["yes", "—", "INDEED"] * 8, [], []]
     assert duplicates.pairs(batch(texts)) == [duplicates.Pair(2, 0, 1.0, True)]
 
 

@@ -6,6 +6,11 @@ FORENSICS_API = 1
 
 
 @hookimpl
+def register_layouts(register: Register) -> None:
+    register("bylines", "forensics_example.bylines:bylines")
+
+
+@hookimpl
 def register_readers(register: Register) -> None:
     register("subtitles", "forensics_example.subtitles:read", suffixes=[".srt", ".vtt"])
 

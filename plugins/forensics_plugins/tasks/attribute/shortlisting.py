@@ -40,7 +40,7 @@ def from_shortlists(case: Case[Any], shortlister: Shortlister, compare: Compare)
             f"'{snapshot.root}'. Remove them, and add them again with --author."
         )
     usual = usual_spellings(map(str, snapshot.authors))
-    pooler, asked = Pooler(case.settings.pool), defaultdict(list)
+    pooler, asked = Pooler(case.settings.pool), defaultdict[tuple[int, ...], list[Document]](list)
     questioned = pooler.samples(case.batch(questioned)).documents
     for document, numbers in zip(questioned, shortlister.candidates(questioned), strict=True):
         asked[numbers] += pooler.messages(document)

@@ -26,6 +26,7 @@ from forensics_core import (
     whole_name,
 )
 from forensics_plugins.layouts.truth import read_truth
+from forensics_plugins.preparation.boilerplate import without_shared
 from forensics_plugins.tasks.attribute.analysis import attributed
 from forensics_plugins.tasks.evaluate import Settings
 
@@ -42,6 +43,7 @@ class _Protocol:
     groups: Ints
     majority: str
     attempt: Callable[[Method], dict[str, Any]]
+    left_out: list[dict[str, Any]]
 
 
 def run(case: Case[Settings]) -> Findings:
@@ -73,12 +75,14 @@ def run(case: Case[Settings]) -> Findings:
             "baseline": {"author": test.majority}
             | {key: baseline[key] for key in ("accuracy", "macro_f1", "precision", "recall")},
             "methods": methods,
+            "left_out": test.left_out,
         }
     )
 
 
 def _cross_validation(case: Case[Settings]) -> _Protocol:
-    known = candidates(*case.batches(case.documents("known", labelled=True)))
+    cleaned = without_shared(case, case.documents("known", labelled=True))
+    known = candidates(*case.batches(cleaned.sides[0]))
     groups, truth = duplicates.groups(known), [str(document.author) for document in known]
     parts, seed = folds.members(groups), case.settings.seed
     if len(parts) < 3:
@@ -110,7 +114,7 @@ def _cross_validation(case: Case[Settings]) -> _Protocol:
         found = [{**answer, "fold": fold_of[text]} for text, answer in enumerate(found)]
         return {"authors": attributor.authors, "answers": found}
 
-    return _Protocol(protocol, truth, groups, _majority(known), attempt)
+    return _Protocol(protocol, truth, groups, _majority(known), attempt, cleaned.left_out)
 
 
 def _held_out(case: Case[Settings]) -> _Protocol:
@@ -122,7 +126,8 @@ def _held_out(case: Case[Settings]) -> _Protocol:
         if "truth" in settings.corpus
         else {document.name: document.author for document in tested}
     )
-    known, questioned = case.batches(labelled, tested)
+    cleaned = without_shared(case, labelled, questioned=tested)
+    known, questioned = case.batches(*cleaned.sides)
     known = candidates(known)
     truth = [by_name[name if name in by_name else whole_name(name)] for name in questioned.names]
     strangers = [n for n, a in zip(questioned.names, truth, strict=True) if a not in authors]
@@ -142,7 +147,7 @@ def _held_out(case: Case[Settings]) -> _Protocol:
             Attributor(method, known, groups, settings.seed), questioned, settings.open_set
         )
 
-    return _Protocol("held-out", truth, works, _majority(known), attempt)
+    return _Protocol("held-out", truth, works, _majority(known), attempt, cleaned.left_out)
 
 
 def _majority(known: Batch) -> str:

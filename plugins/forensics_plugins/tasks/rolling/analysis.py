@@ -16,6 +16,7 @@ from forensics_core import (
     tracked,
     with_words,
 )
+from forensics_plugins.preparation.boilerplate import Cleaned, without_shared
 from forensics_plugins.tasks.attribute.analysis import attributed
 from forensics_plugins.tasks.rolling import Settings, marks
 from forensics_plugins.tasks.rolling.marks import Mark
@@ -24,12 +25,15 @@ from forensics_plugins.tasks.rolling.segmentation import (
     among_blocks,
     by_authors,
     by_itself,
+    nearest_miss,
     seams_of,
 )
 from forensics_plugins.tasks.rolling.tables import LIKEST, PLACE
 from forensics_plugins.tasks.rolling.windows import MOST_BLOCKS, Windows
 
 NO_SEAMS = np.empty(0, np.int64)
+CONTEXT = 100
+"""Words that are stored on each side of a change."""
 OPENING = 48
 """Characters of a passage's first words that are stored, by which a reader can find it."""
 
@@ -37,7 +41,9 @@ OPENING = 48
 def run(case: Case[Settings]) -> Findings:
     settings = case.settings
     labelled = [case.documents("known", labelled=True)] if "known" in settings.corpus else []
-    *given, questioned = case.batches(*labelled, case.documents("questioned"))
+    # The questioned texts stay whole, or the places of their words would shift.
+    cleaned = without_shared(case, *labelled) if labelled else Cleaned([], [])
+    *given, questioned = case.batches(*cleaned.sides[:-1], case.documents("questioned"))
     questioned = with_words(questioned, "questioned")
     texts = [
         Windows.over(questioned[[i]], settings.window, settings.step)
@@ -56,7 +62,11 @@ def run(case: Case[Settings]) -> Findings:
             **({"authors": attributor.authors} if attributor else {}),
             "verdicts": [course.verdict for course in courses],
             "stretches": [stretch for course in courses for stretch in course.stretches],
-            "changes": [change for course in courses for change in course.changes],
+            "changes": [
+                _in_context(text, change)
+                for text, course in zip(texts, courses, strict=True)
+                for change in course.changes
+            ],
             "like_copied": [passage for course in courses for passage in _likest(course)],
             "segments": [segment for course in courses for segment in course.segments],
         }
@@ -69,7 +79,7 @@ def run(case: Case[Settings]) -> Findings:
         }
         for text in texts
     ]
-    return Findings({"texts": described, "methods": methods})
+    return Findings({"texts": described, "methods": methods, "left_out": cleaned.left_out})
 
 
 def _attributors(case: Case[Settings], known: Batch, questioned: Batch) -> Iterator[Attributor]:
@@ -94,6 +104,9 @@ def _followed(
     else:
         left = among_blocks(method, text)
         course = by_itself(text, left, settings.contrast, settings.clusters)
+    if left is not None and not course.changes and (short := nearest_miss(text, left)):
+        short["changes"] = [_in_context(text, change) for change in short["changes"]]
+        course.verdict["nearest_miss"] = short
     if copied and left is not None:
         for segment, like in zip(course.segments, marks.likeness(text, copied, left), strict=True):
             segment.update(like)
@@ -102,6 +115,17 @@ def _followed(
         start = entry["start"] - document.offset
         entry["opening"] = " ".join(document.text[start : start + 4 * OPENING].split())[:OPENING]
     return course
+
+
+def _in_context(text: Windows, change: dict[str, Any]) -> dict[str, Any]:
+    """With the words on both sides, by which a reader can find it and judge it."""
+    document, word = text.text.documents[0], change["word"]
+    edges = [max(word - CONTEXT, 0), word, min(word + CONTEXT, text.words)]
+    start, middle, end = (text.characters[edges] - document.offset).tolist()
+    return change | {
+        "text_before": document.text[start:middle],
+        "text_after": document.text[middle:end],
+    }
 
 
 def _likest(course: Course) -> list[dict[str, Any]]:

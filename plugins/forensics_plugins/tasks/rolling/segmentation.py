@@ -80,6 +80,15 @@ def seams_of(windows: Windows, left: Floats, contrast: float) -> Ints:
     return windows.blocks[np.flatnonzero(np.diff(labels)) + 1]
 
 
+def nearest_miss(windows: Windows, left: Floats) -> Entry | None:
+    """The best division into two voices, for a text in which no change was found."""
+    found = _voices(windows, left, np.inf, 2)
+    if not len(words := windows.blocks[np.flatnonzero(np.diff(found.labels)) + 1].tolist()):
+        return None
+    changes = [{"at": int(windows.characters[word]), "word": word} for word in words]
+    return {"contrast": found.contrast, "changes": changes}
+
+
 def _voices(windows: Windows, left: Floats, contrast: float, count: int | None) -> Voices:
     block = windows.words / len(left)
     # Shorter blocks show less of an author and of a topic alike.

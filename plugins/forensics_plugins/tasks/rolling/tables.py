@@ -54,11 +54,19 @@ def finding(verdict: Mapping[str, Any], found: Mapping[str, Any]) -> str:
         if not named:
             return f"No part of '{name}' can be given to a candidate."
         if len(stretches) == 1:
-            return f"'{name}' reads as {named[0]} throughout."
+            return f"'{name}' reads as {named[0]} throughout.{_nearest_miss(verdict)}"
         rest = "" if all(s["author"] for s in stretches) else "; some stretches are given to no one"
         return f"'{name}' has {changes}, and reads as {', '.join(named)}{rest}."
     if count is None:
         return f"'{name}' is too short to tell."
     if count == 1:
-        return f"No part of '{name}' stands clearly apart from the rest."
+        return f"No part of '{name}' stands clearly apart from the rest.{_nearest_miss(verdict)}"
     return f"'{name}' has {count} voices and {changes}: of author, or else of genre or subject."
+
+
+def _nearest_miss(verdict: Mapping[str, Any]) -> str:
+    if not (miss := verdict.get("nearest_miss")):
+        return ""
+    words = [f"{change['word']:,}" for change in miss["changes"]]
+    place = f"word {words[0]}" if len(words) == 1 else f"words {', '.join(words)}"
+    return f" The strongest sign of a change, too weak to count as one, is at {place}."
