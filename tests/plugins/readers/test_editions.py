@@ -93,9 +93,10 @@ def test_html_that_a_parser_would_multiply_is_refused(read):
         read("a.html", "<p>" + "".join(f"<b id={n}>" for n in range(600)) + "<p>x" * 600)
 
 
-def test_markdown_has_no_notes(read):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_markdown_has_no_notes(read, end):
     source = "One[^a] two^[no].\n\n[^a]: No\nno.\n\n    No.\n\nThree.\n"
-    assert read("a.md", source).text == "One two.\n\nThree."
+    assert read("a.md", source.replace("\n", end)).text == "One two.\n\nThree."
 
 
 @pytest.mark.parametrize(

@@ -177,8 +177,9 @@ def test_an_ocr_layer_is_text(count):
         picture([[230]]) + text("Scanned with an app", y=20),
         picture(print_like(1), "300 0 0 20 72 700"),
         picture(print_like(9), "300 0 0 132 72 500") + text("My essay"),
+        picture(print_like(14), "0 300 -200 0 400 300"),
     ],
-    ids=["whole", "stamped", "one line", "pasted"],
+    ids=["whole", "stamped", "one line", "pasted", "sideways"],
 )
 def test_one_scanned_page_is_refused_by_number(scan):
     with pytest.raises(InputError, match=r"Page 3 of 3 is a picture.*OCR"):
@@ -188,8 +189,9 @@ def test_one_scanned_page_is_refused_by_number(scan):
 def test_blank_pages_covers_and_figures_are_no_scans():
     photograph = picture([list(range(n, n + 100)) for n in range(100)], "300 0 0 200 72 400")
     pages = [picture([[40]]), block(lines(9)), "1 g 0 0 595 842 re f", photograph]
-    pages += [photograph + text("The ferry", y=380), block(lines(9, 1))]
-    assert words(*pages) == flat(lines(9), ["The ferry"], lines(9, 1))
+    pages.append(picture(print_like(1) + [[255] * 200 + [0] * 100] * 150, "300 0 0 170 72 400"))
+    pages += [photograph + text("The ferry", y=380), block(lines(9, 1)), block(lines(9, 2))]
+    assert words(*pages) == flat(lines(9), ["The ferry"], lines(9, 1), lines(9, 2))
 
 
 def shuffled(seed):

@@ -22,6 +22,7 @@ _NUMBER = re.compile(rf"(?<!\d)(?:{NOTE_MARK})(?!\d)")
 _LETTER = re.compile(r"[^\W\d]")
 _CAP = 1.8
 """A first letter so many times the size of the text is a drop cap."""
+_SMALLEST_CAP = 15
 _ASKEW = 20
 """Degrees from the page's other lines at which a line is a watermark or a stamp."""
 
@@ -105,8 +106,11 @@ def _words(layer: TextLayer) -> Iterator[tuple[int, int, bool]]:
 
 
 def _is_drop_cap(layer: TextLayer, at: int) -> bool:
+    size = layer.setting(at)[0]
+    if size < _SMALLEST_CAP:
+        return False
     following = _LETTER.search(layer.text, at + 1, at + 9)
-    return bool(following and layer.setting(at)[0] > _CAP * layer.setting(following.start())[0])
+    return bool(following and size > _CAP * layer.setting(following.start())[0])
 
 
 def _turns(text: str, end: int, start: int) -> bool:

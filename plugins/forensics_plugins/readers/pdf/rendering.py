@@ -9,17 +9,16 @@ from pypdfium2 import raw
 
 from forensics_plugins.readers.pdf.text_layer import Box
 
-_SCALE = 1.5
-"""Pixels to a point, which keeps the strokes of small letters apart."""
-_LONGEST_SIDE = 2000
+_LONGEST_SIDE = 2200
 
 
 class Rendering:
-    def __init__(self, page: pypdfium2.PdfPage) -> None:
+    def __init__(self, page: pypdfium2.PdfPage, scale: float = 1.5) -> None:
+        """`scale` is in pixels to a point."""
         import numpy as np
 
         self._page = page
-        self.scale = min(_SCALE, _LONGEST_SIDE / max(1, *page.get_size()))
+        self.scale = min(scale, _LONGEST_SIDE / max(1, *page.get_size()))
         with closing(page.render(self.scale, draw_annots=False, may_draw_forms=False)) as bitmap:
             self.pixels = bitmap.to_numpy()[..., :3].astype(np.int16)
 

@@ -17,6 +17,7 @@ _LITTLE = 200
 """Characters. A page with fewer has at most a stamp, a title or a caption."""
 _LARGE = 0.4
 """The share of a page that a scan covers, at the least."""
+_MANY_LINES = 10
 _REMEDY = "Run it through OCR first (ocrmypdf --redo-ocr), or take out pages that hold no text."
 
 
@@ -51,7 +52,7 @@ def _is_scan(page: pypdfium2.PdfPage, lines: list[Line], is_cover: bool) -> bool
     shapes = [shape for shape in objects.shapes if not alike(shape.colour, WHITE)]
     if not (boxes := [drawn.box for drawn in objects.pictures or shapes]):
         return False
-    rendering = Rendering(page)
+    rendering = Rendering(page, scale=2.5)
     grey = rendering.within(union(boxes)).mean(axis=2)
     if not grey.size:
         return False
@@ -64,23 +65,26 @@ def _is_scan(page: pypdfium2.PdfPage, lines: list[Line], is_cover: bool) -> bool
         return True
     if len(lines) <= 2 and objects.pictures and share > 2 * _LARGE and not is_cover:
         return True
-    return _printed_lines(grey, rendering.scale) >= (len(lines) + 3 if lines else 1)
+    upright, sideways = (_printed_lines(side, rendering.scale) for side in (grey, grey.T))
+    return upright >= (len(lines) + 3 if lines else 1) or sideways >= len(lines) + _MANY_LINES
 
 
 def _printed_lines(grey: Any, scale: float) -> int:
     """By its projection profile: print is bands of many strokes, with clear paper between."""
     import numpy as np
 
-    ink = abs(grey - np.median(grey)) > 60
-    most = 0
+    ink = abs(grey - np.median(grey)) > 50
+    most = printed = inked = 0
     # In narrow strips, the lines of a crooked scan still keep apart.
-    for strip in np.array_split(ink, max(1, int(ink.shape[1] / scale / 120)), axis=1):
+    for strip in np.array_split(ink, max(1, int(ink.shape[1] / scale / 80)), axis=1):
         strokes = (strip[:, 1:] & ~strip[:, :-1]).sum(axis=1)
         edges = np.flatnonzero(np.diff(strokes > 2, prepend=False, append=False))
         bands = [
             end - start
             for start, end in edges.reshape(-1, 2)
-            if 3 < (end - start) / scale < 30 and strokes[start:end].max() >= 10
+            if 3 < (end - start) / scale < 30 and strokes[start:end].max() >= 8
         ]
         most = max(most, len(bands) if 2 * sum(bands) > (strokes > 2).sum() else 0)
-    return most
+        printed, inked = printed + sum(bands), inked + strip.any(axis=1).sum()
+    # A chart has a few labels, and a photograph a few stripes, among much other ink.
+    return most if most >= _MANY_LINES or 2 * printed > inked else 0
