@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -127,6 +127,8 @@ class Story:
     evidence: Sequence[Block] = field(default_factory=list)
     comparison: Sequence[Block] = field(default_factory=list)
     validation: Sequence[Block] = field(default_factory=list)
+    handouts: Callable[[], Mapping[str, "Story"]] = dict
+    """Pages to hand to others, by path. Each holds its own story and nothing else of the run."""
 
 
 def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:

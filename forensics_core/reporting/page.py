@@ -5,8 +5,10 @@ import hashlib
 import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from forensics_core.names import count
 from forensics_core.reporting.blocks import Block, Code, Fold, Points, Story, figures_in
@@ -20,16 +22,14 @@ WARNINGS = 100
 
 
 def files(story: Story, warnings: Sequence[Any], provenance: dict[str, Any]) -> dict[str, str]:
-    """report.html, and each of its pictures as SVG."""
+    """report.html, each of its pictures as SVG, and its handouts."""
     import jinja2
 
     limits = [*story.limits]
     if warnings:
         limits.append(f"The run gave {count(len(warnings), 'warning')}: see the corpus, below.")
     sections = {
-        "Evidence": story.evidence,
-        "Methods compared": story.comparison,
-        "Validation": story.validation,
+        **_sections(story),
         "Corpus and warnings": list(_corpus(warnings, provenance)),
         "Provenance": list(_provenance(provenance)),
     }
@@ -43,23 +43,36 @@ def files(story: Story, warnings: Sequence[Any], provenance: dict[str, Any]) -> 
     )
     environment.filters.update(shown=shown, kind=lambda block: type(block).__name__)
     script = (_HERE / "controls.js").read_text("utf-8")
-    page = environment.get_template("page.html.j2").render(
-        story=story,
-        limits=limits,
-        sections={title: blocks for title, blocks in sections.items() if blocks},
+    render = partial(
+        environment.get_template("page.html.j2").render,
         most_rows=ROWS,
         style=(_HERE / "style.css").read_text("utf-8"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=provenance["versions"]["text-forensics"],
     )
+    handouts = story.handouts()
+    links = {quote(path): handout.question for path, handout in handouts.items()}
     pictures = figures_in(
         block for blocks in (story.finding, *sections.values()) for block in blocks
     )
     return {
-        "report.html": page,
+        "report.html": render(story=story, limits=limits, sections=sections, links=links),
+        **{
+            path: render(story=own, limits=own.limits, sections=_sections(own), links={})
+            for path, own in handouts.items()
+        },
         **{f"figures/{figure.name}.svg": figure.svg for figure in pictures},
     }
+
+
+def _sections(story: Story) -> dict[str, Sequence[Block]]:
+    sections = {
+        "Evidence": story.evidence,
+        "Methods compared": story.comparison,
+        "Validation": story.validation,
+    }
+    return {title: blocks for title, blocks in sections.items() if blocks}
 
 
 def _visible(value: Any) -> Any:
