@@ -44,7 +44,7 @@ def test_seeds_are_the_maximal_shared_runs(registry, rng):
                 size += 1
             if size >= SHORT and not (i and j and own[i - 1] == other[j - 1]):
                 runs.add((source, i, tokens.bounds[source] + j, size))
-    seeds = SeedIndex.of(tokens, list(range(5))).seeds(0, rarities(tokens), SHORT)
+    seeds = SeedIndex.of(tokens, list(range(5))).seeds(0, rarities(tokens), tokens.ids < 0, SHORT)
     assert len(runs) > 20
     assert sorted(map(tuple, seeds.tolist())) == sorted(runs)
 

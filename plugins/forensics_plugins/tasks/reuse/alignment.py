@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forensics_core import Floats, Ints, Tokens, inline, kernel
+from forensics_core import Bools, Floats, Ints, Tokens, inline, kernel
 from forensics_plugins.tasks.reuse.seeds import RAREST, Limits
 
 LEAST_SCORE = 10.0
@@ -55,12 +55,14 @@ def rarities(tokens: Tokens) -> Floats:
     return np.negative(np.log(rarity, out=rarity), out=rarity)
 
 
-def grow(tokens: Tokens, rarity: Floats, text: int, seeds: Ints, sure: int) -> list[Piece]:
+def grow(
+    tokens: Tokens, rarity: Floats, closed: Bools, text: int, seeds: Ints, sure: int
+) -> list[Piece]:
     """The pieces that score enough, or grew from a seed of `sure` words, source by source."""
     size = tokens.bounds[text + 1] - tokens.bounds[text]
     pieces = np.empty((len(seeds), len(Piece._fields)))
     count = _grow(
-        tokens.ids, tokens.bounds, rarity, text, seeds, sure, pieces,
+        tokens.ids, tokens.bounds, rarity, closed, text, seeds, sure, pieces,
         np.full(size, -1, np.int32), np.zeros(size, np.int32),
         np.empty((2 * _BEAM + 1, 7)), np.empty(_RING, np.int64),
     )  # fmt: skip
@@ -153,6 +155,7 @@ def _admit(paths: Floats, live: int, fresh: int) -> tuple[int, int]:
 def _extend(
     ids: Ints,
     rarity: Floats,
+    closed: Bools,
     limits: Limits,
     step: int,
     paths: Floats,
@@ -166,7 +169,7 @@ def _extend(
     _copy(paths, peak, 0)
     live, top, paid = 1, 0, 0.0
     at = int(paths[0, _AT]) + step
-    while start <= at < stop and visits[at - start] < budget:
+    while start <= at < stop and not closed[at] and visits[at - start] < budget:
         visits[at - start] = max(visits[at - start], budget - _MOST_VISITS) + 1
         word, last, fresh = ids[at], int(paths[top, _THERE]), 0
         paid += _MISS
@@ -201,6 +204,7 @@ def _grow(
     ids: Ints,
     bounds: Ints,
     rarity: Floats,
+    closed: Bools,
     text: int,
     seeds: Ints,
     sure: int,
@@ -232,7 +236,7 @@ def _grow(
         for step, edge in ((1, length - 1), (-1, 0)):
             end = int(path[_AT]) + 1
             path[_AT], path[_THERE], path[_RUN] = at + edge, there + edge, length
-            _extend(ids, rarity, limits, step, paths, used, visits, budget)
+            _extend(ids, rarity, closed, limits, step, paths, used, visits, budget)
         if path[_SCORE] < LEAST_SCORE and length < sure:
             continue
         piece = pieces[count]

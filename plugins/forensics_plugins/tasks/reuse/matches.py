@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
-from forensics_core import Floats, Tokens, spread, tracked
+from forensics_core import Bools, Floats, Tokens, spread, tracked
 from forensics_plugins.tasks.reuse.alignment import LEAST_SCORE, Piece, grow, rarities
 from forensics_plugins.tasks.reuse.seeds import SeedIndex, needed_score
 
@@ -20,15 +20,20 @@ Matches = dict[int, list[Piece]]
 
 
 def search_all(
-    tokens: Tokens, questioned: Sequence[int], sources: Sequence[int], min_words: int
+    tokens: Tokens, closed: Bools, questioned: Sequence[int], sources: Sequence[int], min_words: int
 ) -> Matches:
-    """Each questioned text against every source but itself, through one dictionary."""
+    """Each questioned text against every source but itself, through one dictionary.
+
+    A word that is `closed` is in no match, and no match reaches across it.
+    """
     rarity, index = rarities(tokens), SeedIndex.of(tokens, list(sources))
-    found = spread(lambda text: _search(index, rarity, text, min_words), questioned)
+    found = spread(lambda text: _search(index, rarity, closed, text, min_words), questioned)
     return dict(zip(questioned, tracked(found, "Searching", len(questioned)), strict=True))
 
 
-def search_pairs(tokens: Tokens, pairs: Iterable[tuple[int, int]], min_words: int) -> Matches:
+def search_pairs(
+    tokens: Tokens, closed: Bools, pairs: Iterable[tuple[int, int]], min_words: int
+) -> Matches:
     """The listed (questioned, source) pairs, through a dictionary for each source."""
     rarity, partners = rarities(tokens), defaultdict(list)
     for text, source in pairs:
@@ -36,7 +41,9 @@ def search_pairs(tokens: Tokens, pairs: Iterable[tuple[int, int]], min_words: in
 
     def search(source: int) -> list[tuple[int, list[Piece]]]:
         index = SeedIndex.of(tokens, [source])
-        return [(text, _search(index, rarity, text, min_words)) for text in partners[source]]
+        return [
+            (text, _search(index, rarity, closed, text, min_words)) for text in partners[source]
+        ]
 
     matches: Matches = {}
     for found in tracked(spread(search, sorted(partners)), "Searching", len(partners)):
@@ -45,15 +52,18 @@ def search_pairs(tokens: Tokens, pairs: Iterable[tuple[int, int]], min_words: in
     return matches
 
 
-def _search(index: SeedIndex, rarity: Floats, text: int, min_words: int) -> list[Piece]:
+def _search(
+    index: SeedIndex, rarity: Floats, closed: Bools, text: int, min_words: int
+) -> list[Piece]:
     bounds = index.tokens.bounds
     start, size = int(bounds[text]), int(bounds[text + 1] - bounds[text])
-    pieces = grow(index.tokens, rarity, text, index.seeds(text, rarity, min_words), min_words)
+    seeds = index.seeds(text, rarity, closed, min_words)
+    pieces = grow(index.tokens, rarity, closed, text, seeds, min_words)
     matches: list[Piece] = []
     for source, rivals in groupby(pieces, attrgetter("source")):
         needed = needed_score(size, int(bounds[source + 1] - bounds[source]))
         stands = partial(_stands, needed, min_words)
-        matches += filter(stands, _joined(_best(list(rivals), stands, start, size)))
+        matches += filter(stands, _joined(_best(list(rivals), stands, start, size), closed))
     return matches
 
 
@@ -76,14 +86,15 @@ def _best(
     return sorted(kept)
 
 
-def _joined(pieces: list[Piece]) -> Iterator[Piece]:
+def _joined(pieces: list[Piece], closed: Bools) -> Iterator[Piece]:
     passage = last = pieces[0]
     for piece in pieces[1:]:
         skipped = max(
             piece.source_start - passage.source_end, passage.source_start - piece.source_end
         )
         reach = _NEAR if _is_close_copy(piece) or _is_close_copy(last) else _FAR
-        if piece.start - passage.end <= _GAP and skipped <= reach:
+        near = piece.start - passage.end <= _GAP and skipped <= reach
+        if near and not closed[passage.end : piece.start].any():
             passage = _union(passage, piece)
         else:
             yield passage

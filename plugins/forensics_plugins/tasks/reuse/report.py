@@ -1,111 +1,131 @@
 """The report of `reuse`."""
 
-import re
-from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
 
-from forensics_core import (
-    Block,
-    Figure,
-    Fold,
-    Result,
-    Run,
-    SideBySide,
-    Story,
-    canonical,
-    count,
-    marked,
-)
-from forensics_plugins.tasks.reuse import figures
+from forensics_core import Block, Figure, Fold, Points, Result, Story, Table, count, either
+from forensics_plugins.tasks.reuse import figures, stored, wording
+from forensics_plugins.tasks.reuse.evidence import LEGEND, Evidence, is_crowded
+from forensics_plugins.tasks.reuse.stored import Record
+from forensics_plugins.tasks.reuse.wording import label, named, percent
 
-DRAWN, PASSAGES = 25, 100
-"""Texts in the picture, and passages shown side by side."""
-_WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
+DRAWN = 25
+"""Texts in the picture."""
+LISTED = 6
+"""Groups in the finding."""
+_WHOLE_PASSAGES = "These results are from version 0.1, whose shares count every word of a passage."
 
 
 def story(result: Result) -> Story:
-    copied = [d for d in result["documents"] if d["copied_words"]]
-    copied.sort(key=lambda document: -document["copied_share"])
-    finding: list[Block] = ["No questioned text shares a passage of its own with a source."]
-    if copied:
-        most = copied[0]
-        finding = [
-            f"{len(copied):,} of {count(len(result['documents']), 'questioned text')} "
-            f"{'share' if len(copied) > 1 else 'shares'} passages with other texts. Most is in "
-            f"{most['document']}: {most['copied_share']:.0%} of its words, chiefly with "
-            f"{most['main_source']}."
-        ]
-    finding.append(result["search"]["summary"])
-    passages = sorted(result["passages"], key=lambda p: (p["boilerplate"], -p["matched_words"]))
-    evidence: list[Block] = [_side_by_side(p, at < 3) for at, p in enumerate(passages[:PASSAGES])]
-    if evidence:
-        rest = f" The longest {PASSAGES} are here; passages.csv has all." * (
-            len(passages) > PASSAGES
+    documents, passages = stored.documents(result), stored.by_document(result)
+    disguises = stored.records(result, "disguises")
+    disguised = {disguise["document"] for disguise in disguises}
+    shown = [d for d in documents if d["document"] in passages or d["document"] in disguised]
+    drawing = Evidence(
+        lambda passage: label(passage["source"], passage["source_author"]),
+        is_crowded(stored.passages(result)),
+    )
+    panels = {
+        f"{_name(d)}: {percent(d['copied_share'] or 0)}": drawing.of(
+            d, passages[d["document"]], [x for x in disguises if x["document"] == d["document"]]
         )
-        evidence.insert(0, f"Words that both sides have in the same order are highlighted.{rest}")
-    if copied:
-        evidence.insert(0, _coverage(result, [d["document"] for d in copied[:DRAWN]]))
-    shares = result.tables["documents"]
+        for d in shown
+    }
+    evidence: list[Block] = []
+    if len(panels) == 1:
+        evidence.append(f"The passages of {_name(shown[0])} follow. {LEGEND}")
+    elif panels:
+        evidence.append(f"Choose a text to read its passages in their order. {LEGEND}")
+    evidence += [*either("Text", panels), *_coverage(result, shown, passages), _shares(documents)]
     return Story(
         "What was copied from where?",
-        finding,
-        [
-            "Shared text is not in itself misconduct: it may be quoted, licensed or the author's "
-            "own. Read each passage with its citations.",
-            "A match does not show who copied whom, nor rule out a third source of both.",
-            "Finding nothing clears a text only of the sources that were searched.",
-        ],
-        [*evidence, Fold(shares.title, [shares], open=len(shares.rows) <= 30)],
+        list(_finding(result, documents)),
+        wording.LIMITS,
+        [*evidence, *sharing_tables(result)],
     )
 
 
-def _coverage(result: Result, names: list[str]) -> Figure:
-    files = result["provenance"]["files"]
-    lengths = {f["document"]: f["characters"] for f in files if f["corpus"] == "questioned"}
-    offsets = {f["document"]: f["offset"] for f in files if f["corpus"] == "questioned"}
-    spans = defaultdict(list)
-    for p in result["passages"]:
-        offset = offsets[p["document"]]
-        spans[p["document"]].append((p["start"] - offset, p["end"] - offset, p["boilerplate"]))
-    picture = figures.coverage([(name, lengths[name], spans[name]) for name in names])
-    return Figure("passages", "Where the passages lie, from the most copied text down.", picture)
+def group_points(result: Result) -> list[str]:
+    """The first groups in sentences. Text that most hold is always among them."""
+    groups = stored.records(result, "groups")
+    listed = [g for at, g in enumerate(groups) if at < LISTED or g["widespread"]]
+    points = list(map(wording.group_sentence, listed))
+    if rest := len(groups) - len(listed):
+        points.append(f"The table of groups, below, has {rest:,} more.")
+    return points
 
 
-def _side_by_side(passage: dict[str, Any], opened: bool) -> Fold:
-    kind = (
-        "boilerplate"
-        if passage["boilerplate"]
-        else "verbatim"
-        if passage["verbatim"]
-        else "reworded"
+def sharing_tables(result: Result) -> Iterator[Block]:
+    for name in ("groups", "pairs", "disguises"):
+        if table := result.tables.get(name):
+            yield Fold(f"{table.title}: {len(table.rows):,}", [table], open=name == "groups")
+
+
+def _name(document: Record) -> str:
+    return label(document["document"], document["author"])
+
+
+def _finding(result: Result, documents: Sequence[Record]) -> Iterator[Block]:
+    copied, search = [d for d in documents if d["copied_words"]], result["search"]
+    whom = "each other" if search["scope"] == "each-other" else "the sources"
+    if not copied:
+        but = ", but for what is shown apart below" * bool(stored.passages(result))
+        texts = _name(documents[0]) if len(documents) == 1 else "the questioned texts"
+        where = (
+            "among the questioned texts" if whom == "each other" else f"between {texts} and {whom}"
+        )
+        yield f"No shared passage was found {where}{but}."
+    else:
+        verb = "share" if len(copied) > 1 else "shares"
+        many = f"{len(copied):,} of {count(len(documents), 'text')} {verb} passages with {whom}. "
+        yield many * (len(documents) > 1) + wording.most_shared(copied, _name, "main_sources")
+    names = {document["document"]: _name(document) for document in documents}
+    points = group_points(result)
+    points += wording.disguise_sentences(stored.records(result, "disguises"), names)
+    if stock := [_name(document) for document in documents if document["boilerplate_words"]]:
+        points.append(
+            f"Text that {search['boilerplate_sources']} or more sources hold was taken for stock "
+            f"wording and not counted, in {named(stock)}. Read it: it may be a much-copied passage."
+        )
+    if points:
+        yield Points(points)
+    if copied:
+        counted = wording.COUNTED if stored.counts_matches(result) else _WHOLE_PASSAGES
+        yield f"{counted} {wording.CHANCE}"
+    apart = search["scope"] == "sources" and len(documents) > 1
+    yield (
+        search["summary"]
+        + " To compare the questioned texts with each other, leave out the sources." * apart
     )
-    left, right = _aligned(passage["text"], passage["source_text"])
-    sides = [
-        (f"{passage[side]}, characters {start:,} to {end:,}", runs)
-        for side, start, end, runs in (
-            ("document", passage["start"], passage["end"], left),
-            ("source", passage["source_start"], passage["source_end"], right),
+
+
+def _shares(documents: Sequence[Record]) -> Fold:
+    rows = [
+        (
+            _name(d),
+            d["words"],
+            d["copied_words"],
+            None if d["copied_share"] is None else percent(d["copied_share"]),
+            "; ".join(d["main_sources"]) or None,
         )
+        for d in documents
     ]
-    summary = f"{passage['document']} and {passage['source']}: {passage['words']:,} words, {kind}"
-    return Fold(summary, [SideBySide(sides)], open=opened)
+    table = Table("documents", "", ("text", "words", "shared words", "share", "chiefly with"), rows)
+    return Fold("The share of every text", [table], open=len(rows) <= 30)
 
 
-def _aligned(*texts: str) -> list[list[Run]]:
-    """Both texts, with their longest common sequence of words marked where it runs to two."""
-    from rapidfuzz.distance import LCSseq
-
-    words = [list(_WORD.finditer(text)) for text in texts]
-    left, right = ([canonical(word[0]).casefold() for word in some] for some in words)
-    blocks = [b for b in LCSseq.editops(left, right).as_matching_blocks() if b.size > 1]
-    firsts = ([block.a for block in blocks], [block.b for block in blocks])
-    return [
-        marked(
-            text,
-            (
-                (own[at].start(), own[at + block.size - 1].end(), "shared")
-                for at, block in zip(starts, blocks, strict=True)
-            ),
-        )
-        for text, own, starts in zip(texts, words, firsts, strict=True)
-    ]
+def _coverage(
+    result: Result, documents: Sequence[Record], passages: Mapping[str, Sequence[Record]]
+) -> Iterator[Figure]:
+    files = {f["document"]: f for f in result["provenance"]["files"] if f["corpus"] == "questioned"}
+    names, rows = [d["document"] for d in documents if passages[d["document"]]], []
+    for name in names[:DRAWN]:
+        offset = files[name]["offset"]
+        spans = [
+            (p["start"] - offset, p["end"] - offset, p["kind"] != "copied") for p in passages[name]
+        ]
+        rows.append((name, files[name]["characters"], spans))
+    caption = "Where the passages lie in each text, from the highest share down."
+    if len(names) > DRAWN:
+        caption += f" These are the first {DRAWN} of {len(names):,}; the menu above has them all."
+    if rows:
+        yield Figure("passages", caption, figures.coverage(rows))

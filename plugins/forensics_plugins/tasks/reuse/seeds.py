@@ -11,6 +11,7 @@ import numpy as np
 
 from forensics_core import (
     WORD_BASE,
+    Bools,
     Floats,
     Ints,
     Keys,
@@ -75,17 +76,18 @@ class SeedIndex:
         sizes = np.bincount((entries >> shift).view(np.int64), minlength=2**bits)
         return cls(tokens, entries, bounds_of(sizes), shift)
 
-    def seeds(self, text: int, rarity: Floats, sure: int) -> Ints:
+    def seeds(self, text: int, rarity: Floats, closed: Bools, sure: int) -> Ints:
         """Rows of (source, position, source position, length): by source, the longest first.
 
-        A run of `sure` words needs no support. A text is never its own source.
+        A run of `sure` words needs no support. A text is never its own source, and no seed
+        holds one of its `closed` words.
         """
         ids, keys, bounds = self.tokens.ids, self.tokens.vocabulary.keys, self.tokens.bounds
         room = 4096 + int(bounds[text + 1] - bounds[text])
         while True:
             seeds, ends = np.empty((room, 4), np.int64), np.zeros((_DIAGONALS, 2), np.int64)
             count = _look_up(
-                ids, keys, bounds, rarity, self.entries, self.buckets, self.shift,
+                ids, keys, bounds, rarity, closed, self.entries, self.buckets, self.shift,
                 text, sure, ends, seeds,
             )  # fmt: skip
             if count <= room:
@@ -173,10 +175,12 @@ def _thin(entries: Keys, bounds: Ints) -> int:
 
 
 @inline
-def _run(ids: Ints, at: int, there: int, step: int, most: int) -> int:
+def _run(ids: Ints, closed: Bools, at: int, there: int, step: int, most: int) -> int:
     """How many words agree, going one way from two positions."""
     length = 0
     while length < min(most, LONGEST) and ids[at + step * length] == ids[there + step * length]:
+        if closed[at + step * length]:
+            break
         length += 1
     return length
 
@@ -201,6 +205,7 @@ def _look_up(
     keys: Keys,
     bounds: Ints,
     rarity: Floats,
+    closed: Bools,
     entries: Keys,
     buckets: Ints,
     shift: np.uint64,
@@ -215,6 +220,8 @@ def _look_up(
     """
     count, start, stop = 0, bounds[text], bounds[text + 1]
     for at in range(start, stop - SHORT + 1):
+        if closed[at]:
+            continue
         for size in (SHORT, LONG):
             key = _hash(ids, keys, at, min(at + size, stop))
             bucket, frequent = np.int64(key >> shift), False
@@ -228,10 +235,10 @@ def _look_up(
                     continue
                 source = _text_at(bounds, there)
                 low, high = bounds[source], bounds[source + 1]
-                after = _run(ids, at, there, 1, min(stop - at, high - there))
+                after = _run(ids, closed, at, there, 1, min(stop - at, high - there))
                 if after < SHORT:
                     continue
-                before = _run(ids, at - 1, there - 1, -1, min(at - start, there - low))
+                before = _run(ids, closed, at - 1, there - 1, -1, min(at - start, there - low))
                 ends[slot, 0], ends[slot, 1] = there - at, at + after
                 limits, length = (start, stop, low, high), before + after
                 if length >= min(LONG, sure) or _supported(ids, rarity, limits, at, there):

@@ -1,28 +1,65 @@
 """The tables of `reuse`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from forensics_core import Result, Table
+from forensics_plugins.tasks.reuse import stored
+from forensics_plugins.tasks.reuse.wording import DISGUISES
 
 _SHOWN_TEXT = 40  # Characters of a passage in a table.
 
 
 def tables(result: Result) -> Iterator[Table]:
-    passages = sorted(result["passages"], key=lambda p: (p["boilerplate"], -p["matched_words"]))
-    documents = sorted(result["documents"], key=lambda d: -(d["copied_share"] or 0))
-    columns: Sequence[str] = (
+    yield passages(result)
+    columns = ("document", "words", "copied_share", "boilerplate_share", "main_source")
+    counts = ("author", "copied_words", "quoted_words", "reference_words", "same_author_words")
+    rows = [
+        (
+            *(document[column] for column in columns[:-1]),
+            "; ".join(document["main_sources"]) or None,
+            *(document[column] for column in (*counts, "ignored_words")),
+        )
+        for document in stored.documents(result)
+    ]
+    yield Table(
+        "documents",
+        "Copied shares",
+        (*columns, *counts, "ignored_words"),
+        rows,
+        note=result["search"]["summary"],
+        brief=("document", "words", "copied_share", "main_source"),
+    )
+    yield from sharing(result)
+
+
+def passages(result: Result) -> Table:
+    ranked = sorted(
+        stored.passages(result), key=lambda p: (p["kind"] != "copied", -p["matched_words"])
+    )
+    columns = (
         *("document", "start", "end", "source", "source_start", "source_end"),
         *("words", "matched_words", "verbatim", "boilerplate"),
     )
-    rows = [(*(p[c] for c in columns), _opening(p["text"])) for p in passages]
+    rows = [(*(p[c] for c in columns), _opening(p["text"]), p["kind"]) for p in ranked]
     title = "Shared passages, longest first"
-    stock = ["boilerplate"] * any(p["boilerplate"] for p in passages)
-    brief = ("document", "source", "words", "verbatim", *stock, "begins")
-    yield Table("passages", title, (*columns, "begins"), rows, main=bool(rows), brief=brief)
-    columns = ("document", "words", "copied_share", "boilerplate_share", "main_source")
-    rows = [tuple(document[column] for column in columns) for document in documents]
-    yield Table("documents", "Copied shares", columns, rows, note=result["search"]["summary"])
+    return Table("passages", title, (*columns, "begins", "kind"), rows, main=False)
+
+
+def sharing(result: Result) -> Iterator[Table]:
+    """Groups, pairs and disguises, where there are any."""
+    if groups := stored.records(result, "groups"):
+        rows = [(len(g["authors"]), "; ".join(g["authors"]), g["words"]) for g in groups]
+        columns = ("size", "members", "most words between two")
+        yield Table("groups", "Groups that share text", columns, rows)
+    if pairs := stored.records(result, "pairs"):
+        columns = ("one", "other", "shared words")
+        listed = [(*pair["authors"], pair["words"]) for pair in pairs]
+        yield Table("pairs", "Pairs that share text", columns, listed, main=False)
+    if disguises := stored.records(result, "disguises"):
+        found = [(d["document"], DISGUISES[d["kind"]], d["count"]) for d in disguises]
+        yield Table("disguises", "Possible disguises", ("document", "kind", "places"), found)
 
 
 def _opening(text: str) -> str:
-    return " ".join(text[: 4 * _SHOWN_TEXT].split())[:_SHOWN_TEXT]
+    words = " ".join(text[: 4 * _SHOWN_TEXT].split())
+    return f"{words[:_SHOWN_TEXT]}…" if len(words) > _SHOWN_TEXT else words
