@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from os.path import islink, realpath
 from pathlib import Path
 
 from forensics_core.errors import InputError
@@ -12,7 +13,11 @@ LEDGER = ".forensics-files.json"
 def inside(root: Path, name: str) -> Path:
     """A path within the folder. Results travel, so a name in them may not lead elsewhere."""
     path = root / name
-    if path.resolve() != root.resolve().joinpath(*Path(name).parts) or Path(name).is_absolute():
+    if (
+        Path(realpath(path)) != Path(realpath(root), name)
+        or Path(name).is_absolute()
+        or islink(path)
+    ):
         raise InputError(f"'{path}' is a link or leads out of '{root}'. Choose another folder.")
     return path
 

@@ -15,7 +15,7 @@ from forensics_core.errors import InputError
 
 Cell = str | int | float | bool | None
 SHOWN_ROWS = 40
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 class PValue(float):

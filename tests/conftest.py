@@ -27,3 +27,16 @@ def samples():
 @pytest.fixture
 def registry():
     return Registry()
+
+
+@pytest.fixture
+def link(tmp_path):
+    """Makes a symbolic link, which Windows allows only to some users."""
+
+    def make(path, target):
+        try:
+            os.symlink(target, path, target_is_directory=os.path.isdir(target))
+        except (OSError, NotImplementedError):
+            pytest.skip("needs the right to make symbolic links")
+
+    return make

@@ -67,7 +67,10 @@ def carried_out(function: Command) -> typer.Typer:
 
 def _how(
     *,
-    out: Annotated[Path, typer.Option("--out", "-o", help="Where results go.")] = DEFAULT_OUT,
+    chosen: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", help=f"Where results go; by default {DEFAULT_OUT}."),
+    ] = None,
     jobs: Annotated[int | None, typer.Option(help="Cores to use; by default all.")] = None,
     no_report: Annotated[bool, typer.Option("--no-report", help="Skip report.html.")] = False,
     as_json: Json = False,
@@ -78,6 +81,8 @@ def _how(
         str | None, typer.Option(help="Send texts to this dask scheduler: tcp://HOST:PORT.")
     ] = None,
 ) -> Callable[[Any], None]:
+    out = chosen or DEFAULT_OUT
+
     def carry_out(task: Any) -> None:
         from forensics_core.cli import terminal
         from forensics_core.runner.running import run
@@ -86,6 +91,7 @@ def _how(
             result = run(
                 task,
                 out=out,
+                keep_earlier=chosen is None,
                 jobs=jobs,
                 report=not no_report,
                 allow_local_plugins=allow_local_plugins,

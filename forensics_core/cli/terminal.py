@@ -28,6 +28,9 @@ def say(text: str) -> None:
 def message(error: Exception) -> str:
     if isinstance(error, InputError | PluginError | ConnectionError):
         return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        place = f" ('{error.filename}')" if error.filename else ""
+        return f"{error.strerror}{place}. Check the path, its permissions and the room on the disk."
     if isinstance(error, MemoryError):
         return "The job ran out of memory. Use fewer or shorter texts, or fewer --jobs."
     return f"{type(error).__name__}: {error}. Run again with --debug to see where."

@@ -134,7 +134,7 @@ class Canvas:
         stream = io.StringIO()
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         FigureCanvasSVG(self.figure).print_svg(stream, metadata=blank)  # type: ignore[no-untyped-call]
-        text = stream.getvalue()
+        text = printable(stream.getvalue(), keep="\n\t")  # XML forbids some characters outright.
         # Ids that nothing refers to would repeat from one picture to the next in the page.
         text = re.sub(r'<g id="[^"]*">', "<g>", text[text.index("<svg") :])
         drawn = Drawn(text.replace("'DejaVu Sans', sans-serif", "system-ui, sans-serif"))

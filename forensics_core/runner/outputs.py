@@ -5,12 +5,17 @@ to a staging folder. One rename marks that complete, and from then on whoever ne
 folder finishes moving them into place.
 """
 
+import errno
 import hashlib
+import itertools
 import json
 import os
 import shutil
 import signal
+import sys
+import tempfile
 import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,44 +23,125 @@ from pathlib import Path
 import numpy as np
 
 from forensics_core.arrays import Floats
+from forensics_core.corpus.limits import MAX_FOLDER_DEPTH
 from forensics_core.errors import InputError
 from forensics_core.ledger import LEDGER, inside, ledger
 
+_CLOSE = "Close any program that has a result open"
 _STAGING, _READY, _LOCK = ".forensics-staging", ".forensics-ready", ".forensics-lock"
 
 
 def check(root: Path, names: Iterable[str] = ("results.json", "task.toml", "report.html")) -> None:
-    """Refuse a folder in which one of these names is a file that the product must not replace."""
-    if any(folder.exists() and not folder.is_dir() for folder in (root, *root.parents)):
-        raise InputError(f"Cannot make the folder '{root}': a file is in the way. Choose another.")
-    settle(root)
-    _refuse_foreign(root, names)
+    """Refuse, before any work, a folder that cannot be written or whose files must not go."""
+    with _explained(root):
+        _try_writing(root)
+        settle(root)
+        _refuse_foreign(root, names)
+        if held := _held_open(root, ledger(root)):
+            raise InputError(f"'{held}' cannot be replaced. {_CLOSE}, or choose another folder.")
 
 
-def write(root: Path, contents: Mapping[str, str | Floats], *, keep: bool = False) -> None:
-    """Put these files in the folder. The earlier run's others go, unless `keep` is set."""
-    check(root, ())
-    try:
+def write(
+    root: Path, contents: Mapping[str, str | Floats], *, keep: bool = False, archive: bool = False
+) -> None:
+    """Put these files in the folder. The earlier run's others go, unless `keep` is set.
+
+    With `archive`, an earlier run that differs is first copied to a folder beside this one.
+    """
+    with _explained(root):
+        _try_writing(root)
+        settle(root)
         root.mkdir(parents=True, exist_ok=True)
         with _locked(root):
             _refuse_foreign(root, contents)
             _stage(root, contents, ledger(root) if keep else {})
+            if held := _held_open(root, contents if keep else ledger(root)):
+                _step_aside(root, held, keep)
+            if archive and ledger(root) not in ({}, ledger(root / _STAGING)):
+                _archive(root)
             with _uninterrupted():
                 (root / _STAGING).rename(root / _READY)
                 _move_in(root)
-    except PermissionError as error:
-        raise InputError(
-            f"Cannot write '{error.filename}': {error.strerror}. Close it if a program has it "
-            "open, or choose another folder with --out."
-        ) from None
 
 
 def settle(root: Path) -> None:
     """Finish the move of a run that was killed at the last moment."""
-    if (root / _READY).is_dir():
-        with _locked(root):
-            if (root / _READY).is_dir():
-                _move_in(root)
+    with _explained(root):
+        if (root / _READY).is_dir():
+            with _locked(root):
+                if (root / _READY).is_dir():
+                    _move_in(root)
+
+
+def _try_writing(root: Path) -> None:
+    """Makes the folder and a file in it, and leaves neither behind."""
+    if len(root.parts) > MAX_FOLDER_DEPTH:
+        raise InputError(
+            f"The output folder is nested past the limit of {MAX_FOLDER_DEPTH} levels. "
+            "Choose another with --out."
+        )
+    new = [folder for folder in (root, *root.parents) if not os.path.isdir(folder)]
+    for folder in filter(os.path.lexists, new):
+        cause = "a file" if os.path.exists(folder) else "a link that leads nowhere"
+        raise InputError(f"Cannot make the folder '{root}': {cause} is in the way. Choose another.")
+    if not new:
+        tempfile.TemporaryFile(dir=root, prefix=".forensics-").close()
+        return
+    # In a folder of its own, since another run may be making the real one.
+    with tempfile.TemporaryDirectory(dir=new[-1].parent, prefix=".forensics-") as trial:
+        Path(trial, root.relative_to(new[-1].parent)).mkdir(parents=True, exist_ok=True)
+
+
+def _held_open(root: Path, names: Iterable[str]) -> Path | None:
+    """A file that cannot be replaced. Windows refuses while a spreadsheet has it open."""
+    for path in filter(Path.is_file, (inside(root, name) for name in names)):
+        try:
+            os.replace(path, path)
+        except PermissionError:
+            return path
+    return None
+
+
+def _step_aside(root: Path, held: Path, redrawn: bool) -> None:
+    """Neither mix the new results with the old nor lose them."""
+    if redrawn:
+        shutil.rmtree(root / _STAGING)
+        raise InputError(f"'{held}' cannot be replaced. {_CLOSE}, and try again.")
+    (root / _STAGING).rename(other := _beside(root, time.time()))
+    raise InputError(
+        f"'{held}' cannot be replaced, so the earlier results stay in '{root}' and the new ones "
+        f"are in '{other}'. {_CLOSE} before the next run."
+    )
+
+
+def _archive(root: Path) -> None:
+    """Beside the folder and not in it, so that the paths in its task.toml stay true."""
+    other = _beside(root, (root / LEDGER).stat().st_mtime)
+    for name in (LEDGER, *ledger(root)):
+        if (path := inside(root, name)).is_file():
+            (other / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(path, other / name)
+    print(f"The results that were in {root} are kept in {other}", file=sys.stderr)
+
+
+def _beside(root: Path, moment: float) -> Path:
+    stem = f"{os.path.abspath(root)}-{time.strftime('%Y-%m-%d-%H%M%S', time.localtime(moment))}"
+    names = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
+    free = Path(next(name for name in names if not os.path.lexists(name)))
+    return root.with_name(free.name) if root.name not in ("", "..") else free
+
+
+@contextmanager
+def _explained(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedies = {errno.ENOSPC: "Make room", errno.ENAMETOOLONG: "Shorten its name"}
+        remedy = remedies.get(error.errno or 0, f"Check its permissions. {_CLOSE}")
+        raise InputError(
+            f"Cannot write in '{root}': {error.strerror or error}. {remedy}, or choose another "
+            "folder with --out."
+        ) from None
 
 
 def _refuse_foreign(root: Path, names: Iterable[str]) -> None:

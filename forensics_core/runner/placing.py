@@ -11,7 +11,7 @@ from forensics_core.ledger import ledger
 
 def check_output(out: Path, corpora: Mapping[str, object]) -> None:
     """Refuse an output folder that would mix results with texts, or clear texts away."""
-    if not out.is_dir():
+    if not os.path.isdir(out):
         return
     folder = out.resolve()
     for key, source in corpora.items():

@@ -156,7 +156,9 @@ class Result:
         task = with_paths(self["provenance"]["task"], _rebase(_relative, folder))
         return replace(self, provenance=lambda: {**self["provenance"], "task": task})
 
-    def save(self, folder: str | os.PathLike[str], *, report: bool = True) -> None:
+    def save(
+        self, folder: str | os.PathLike[str], *, report: bool = True, keep_earlier: bool = False
+    ) -> None:
         """Write results.json, the tables, the matrices, the resolved task and the report."""
         import tomli_w
 
@@ -170,7 +172,7 @@ class Result:
         }
         if report:
             contents.update(stored.report_files())
-        outputs.write(Path(folder), contents)
+        outputs.write(Path(folder), contents, archive=keep_earlier)
 
     def __repr__(self) -> str:
         return f"<Result of {self.task}: tables {', '.join(self.tables)}>"

@@ -27,6 +27,7 @@ class How(TypedDict, total=False):
 
     out: str | os.PathLike[str] | None
     report: bool
+    keep_earlier: bool
     jobs: int | None
     registry: Registry | None
     allow_local_plugins: bool
@@ -75,7 +76,7 @@ def run(task: str | os.PathLike[str] | Mapping[str, Any], **how: Unpack[How]) ->
         for cache in list(runtime.caches):
             cache.clear()
         if folder:
-            result.save(folder, report=report)
+            result.save(folder, report=report, keep_earlier=how.get("keep_earlier", False))
         if journals:
             journals.clear()
     return result

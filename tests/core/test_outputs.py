@@ -35,11 +35,11 @@ def test_a_users_file_is_never_overwritten(tmp_path, written_before):
     assert contents(tmp_path) == {"task.toml": b"mine"}
 
 
-def test_links_and_a_forged_ledger_reach_nothing_outside(tmp_path):
+def test_links_and_a_forged_ledger_reach_nothing_outside(tmp_path, link):
     out, other = tmp_path / "out", tmp_path / "other"
     outputs.write(other, {"a.csv": "theirs"})
     out.mkdir()
-    (out / "scores").symlink_to(other)
+    link((out / "scores"), other)
     with pytest.raises(InputError, match="link"):
         outputs.write(out, {"scores/a.csv": "2"})
     digest = json.loads((other / outputs.LEDGER).read_text())["a.csv"]
@@ -69,7 +69,7 @@ def test_a_run_killed_amid_its_renames_is_completed_by_the_next_reader(
     outputs.write(tmp_path, {"a.csv": "1", "b.csv": "1", "c.csv": "1"})
     replace, allowed = os.replace, iter(range(moves))
     with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(os, "replace", lambda *paths: (next(allowed), replace(*paths)))
+        patch.setattr(os, "replace", lambda a, b: (a == b or next(allowed), replace(a, b)))
         outputs.write(tmp_path, {"a.csv": "2", "b.csv": "2"})
     outputs.settle(tmp_path)
     assert contents(tmp_path) == {"a.csv": b"2", "b.csv": b"2"}

@@ -153,10 +153,10 @@ def test_a_pan_problem_gives_each_key_its_part(known):
     assert names(known({}, key="documents", labelled=False)) == ["c1/k.txt", "unknown/u.txt"]
 
 
-def test_unreadable_files_are_listed_together_or_skipped_aloud(known, tmp_path):
+def test_unreadable_files_are_listed_together_or_skipped_aloud(known, tmp_path, link):
     write(tmp_path, FOLDERS | {"ann/a.pdf": "x", "bo/b.docx": "x"})
-    os.symlink(tmp_path / "gone", tmp_path / "bo/link.txt")
-    os.symlink(tmp_path, tmp_path / "bo/loop")
+    link(tmp_path / "bo/link.txt", tmp_path / "gone")
+    link(tmp_path / "bo/loop", tmp_path)
     os.mkfifo(tmp_path / "bo/pipe")
     bad = ("ann/a.pdf", "bo/b.docx", "bo/link.txt", "bo/pipe")
     with pytest.raises(InputError, match="(?s)" + ".*".join([*bad, "skip_unreadable"])):

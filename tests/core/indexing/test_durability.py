@@ -178,9 +178,9 @@ def test_a_recipe_names_registered_components_and_imports_nothing(index):
 
 
 @posix
-def test_no_name_or_link_leads_out_of_the_folder(index, tmp_path):
+def test_no_name_or_link_leads_out_of_the_folder(index, tmp_path, link):
     (file,) = index.path.glob("*.segment")
-    file.symlink_to(file.rename(tmp_path / file.name))
+    link(file, file.rename(tmp_path / file.name))
     with pytest.raises(InputError, match="is a link"):
         Index(index.path).search(text=QUERY)
     rewrite(index, lambda fields: fields["segments"][0].update(digest=f"../{file.stem}"))

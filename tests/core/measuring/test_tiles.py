@@ -141,10 +141,10 @@ def test_a_journal_that_cannot_be_written_does_not_stop_the_run(tmp_path, comput
     assert [warning["kind"] for warning in result["warnings"]] == ["resume"]
 
 
-def test_a_journal_is_not_written_through_a_link(tmp_path, computed):
+def test_a_journal_is_not_written_through_a_link(tmp_path, computed, link):
     for name in ("out", "other"):
         (tmp_path / name).mkdir()
-    (tmp_path / "out" / resuming.FOLDER).symlink_to(tmp_path / "other")
+    link((tmp_path / "out" / resuming.FOLDER), tmp_path / "other")
     with pytest.raises(InputError, match="is a link"):
         distances(texts(6), methods="ncd-zlib", out=tmp_path / "out")
     assert not list((tmp_path / "other").iterdir())
