@@ -22,6 +22,7 @@ from forensics_core.distance.views import FittedView as FittedView
 from forensics_core.distance.views import distance_matrix as distance_matrix
 from forensics_core.distance.views import moments as moments
 from forensics_core.distance.views import need_room as need_room
+from forensics_core.documents import Counts as Counts
 from forensics_core.documents import Document as Document
 from forensics_core.documents import Notice as Notice
 from forensics_core.documents import Problem as Problem

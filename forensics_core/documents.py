@@ -3,6 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from forensics_core.arrays import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """All that a table of frequencies says of one text."""
+
+    words: tuple[str, ...] = field(repr=False)
+    """The same object for every row of a table."""
+    values: "Floats" = field(repr=False)
+    length: float
+    """The text's words, listed or not."""
+    table: str
+    advice: str
+    """What a user can do instead, where the text itself is needed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +41,8 @@ class Document:
     """What else a manifest, table or reader says of it. A "date" is in ISO 8601."""
     hidden: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """Pieces of hidden or white text that the reader left out. An index does not store them."""
+    counts: Counts | None = field(default=None, repr=False)
+    """For a row of a frequency table, whose `text` is empty."""
 
     @property
     def date(self) -> datetime | None:

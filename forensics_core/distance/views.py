@@ -22,6 +22,7 @@ from forensics_core.protocols import Measure, Profiles
 from forensics_core.registry.recipes import Method, View
 
 MOST_FEATURES = 2000
+ROUNDING = 1e-5
 KEPT = 6000
 """The distances among at most this many known texts are computed once and kept."""
 SINGLE = 1000
@@ -77,12 +78,12 @@ class FittedView:
         if isinstance(profiles, Features):
             return profiles.names, profiles.values
         counts = profiles.dense(self._commonest)
-        return self._commonest, counts / np.maximum(profiles.sums(), 1)[:, None]
+        return self._commonest, counts / np.maximum(profiles.totals, 1)[:, None]
 
     @cached_property
     def _commonest(self) -> Keys:
         known: Any = self.profiles(self.known)
-        totals = np.bincount(known.ids, known.values / known.each(known.sums()))
+        totals = np.bincount(known.ids, known.values / known.each(known.totals))
         held = np.flatnonzero(totals)
         keys: Keys = known.table.keys[held]
         return keys[np.lexsort((keys, -totals[held].astype(np.float32)))[:MOST_FEATURES]]
@@ -145,6 +146,8 @@ def distance_matrix(method: Method, batch: Batch, *, symmetric: bool = False) ->
     for view in views:
         FittedView.of(view, batch).between(batch, batch, symmetric=symmetric, out=block)
         mean, deviation = moments(block)
+        if max(abs(mean), deviation) < ROUNDING:
+            continue  # The texts are all the same, and scaling would blow rounding errors up to 1.
         # With two texts, or all equally far apart, there is no deviation to divide by.
         scale = deviation if deviation > 1e-6 * abs(mean) else abs(mean) or 1.0
         block /= scale

@@ -27,6 +27,10 @@ class Pair:
 
 def pairs(*batches: Batch) -> list[Pair]:
     """Enough pairs to connect all duplicates. Texts are numbered through the batches."""
+    if batches[0].tabled:
+        firsts: dict[str, int] = {}
+        rows = enumerate(row for batch in batches for row in batch.contents)
+        return [Pair(n, firsts[row], 1.0, True) for n, row in rows if firsts.setdefault(row, n) < n]
     found = copies([batch.words for batch in batches])
     best = {
         (first, text): Pair(text, first, 1.0, True)

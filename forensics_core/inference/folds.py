@@ -19,12 +19,14 @@ def stratified(known: Batch, labels: Ints, groups: Ints, count: int, seed: int) 
 
     The draw follows the seed and the texts' words, so renaming or reordering files changes nothing.
     """
-    words = known.words
-    keys = words.vocabulary.keys
+    rows = known.contents if known.tabled else None
 
     def lot(text: int) -> int:
+        if rows:
+            return zlib.crc32(rows[text].encode())
+        words = known.words
         opening = words.ids[words.bounds[text] : words.bounds[text + 1]][:200]
-        return zlib.crc32(keys[opening].tobytes())
+        return zlib.crc32(words.vocabulary.keys[opening].tobytes())
 
     ordered = sorted(members(groups), key=lambda group: (min(map(lot, group)), len(group)))
     shuffled = [ordered[at] for at in np.random.default_rng(seed).permutation(len(ordered))]

@@ -1,6 +1,7 @@
 """Sparse profiles: for each text, a set of keys with a value each."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -28,6 +29,9 @@ class Dictionaries:
     bounds: Ints
     table: KeyTable
     speller: Callable[[Keys], list[str | None]] | None = None
+    keyer: Callable[[Sequence[str]], Keys] | None = None
+    unlisted: Floats | None = None
+    """For the rows of a frequency table: the count of each text's other words."""
 
     @staticmethod
     def gather(parts: Iterable[Entries], expected: int = 0) -> "Dictionaries":
@@ -70,7 +74,8 @@ class Dictionaries:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Travel to a worker with only the keys in use."""
-        return Dictionaries.gather, ([(self.keys, self.values, self.sizes)],)
+        state = {"unlisted": self.unlisted}
+        return Dictionaries.gather, ([(self.keys, self.values, self.sizes)],), state
 
     @property
     def keys(self) -> Keys:
@@ -79,6 +84,25 @@ class Dictionaries:
     @property
     def sizes(self) -> Ints:
         return np.diff(self.bounds)
+
+    @property
+    def totals(self) -> Floats:
+        """What each text's counts are shares of."""
+        return self.sums() if self.unlisted is None else self.sums() + self.unlisted
+
+    def keyed(self, entries: Sequence[str]) -> Keys:
+        """The keys that these words or phrases give, each read as a text by itself."""
+        if self.keyer is None:
+            raise TypeError("words can be keyed only where the texts are: do it in `fit`")
+        return self.keyer(entries)
+
+    def names(self, keys: Keys) -> list[str]:
+        """A distinct name for each key: its spelling, with ␣ for an outer space, or its number."""
+        names: dict[str, None] = {}
+        for key, name in zip(keys.tolist(), self.spelled(keys), strict=True):
+            name = re.sub(r"^ | $", "␣", name or "")
+            names[name if name and name not in names else f"{name}#{key:x}"] = None
+        return list(names)
 
     def spelled(self, keys: Keys | Iterable[int]) -> list[str | None]:
         """The words or characters behind each key; None for one that no text holds."""
@@ -101,6 +125,8 @@ class Dictionaries:
             bounds_of(self.bounds[texts + 1] - self.bounds[texts]),
             self.table,
             self.speller,
+            self.keyer,
+            None if self.unlisted is None else self.unlisted[texts],
         )
 
     def weighted(self, values: Floats) -> "Dictionaries":

@@ -104,6 +104,10 @@ def _whole_words(document: Document, start: int, end: int) -> bool:
 
 def spellings(source: "Texts", builder: Stage, keys: Keys) -> list[str | None]:
     """Each key as the builder saw it, or None for one that none of the texts holds."""
-    found = occurrences(source, builder, keys)
-    each = (found[key] for key in keys.tolist())
-    return [own.spelling(own.are_words())[0] if len(own) else None for own in each]
+    spelled: dict[int, str] = {}
+    for run in chunks(source.batch.words.bounds, 1 << 16):  # Common keys are all met early.
+        if not (left := [key for key in keys.tolist() if key not in spelled]):
+            break
+        found = occurrences(source.of(source.batch[run]), builder, np.array(left, np.uint64))
+        spelled |= {key: own.spelling(own.are_words())[0] for key, own in found.items() if len(own)}
+    return list(map(spelled.get, keys.tolist()))

@@ -1,6 +1,6 @@
 """Documents under one tokenizer and its normalizers: what a dictionary builder is given."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from forensics_core.arrays import Ints
+from forensics_core.arrays import Ints, Keys
+from forensics_core.documents import Document
 from forensics_core.errors import PluginError, blame
+from forensics_core.profiles import counts
 from forensics_core.profiles.cache import Cache
 from forensics_core.profiles.occurrences import spellings
 from forensics_core.profiles.pipeline import Stage
@@ -19,6 +21,7 @@ from forensics_core.protocols import Normalizer, Profiles
 
 if TYPE_CHECKING:
     from forensics_core.profiles.batch import Batch
+    from forensics_core.profiles.dictionaries import Dictionaries
     from forensics_core.profiles.tokens import Scan, Tokens
 
 T = TypeVar("T")
@@ -43,6 +46,7 @@ class Texts:
     @cached_property
     def tokens(self) -> "Tokens":
         def make() -> "Tokens":
+            self._need_text()
             return self._scan(self._word_stages).tokens(self.punctuation)
 
         return self.batch.shared.get(("tokens", *self._key), make).take(self.batch.rows)
@@ -50,10 +54,25 @@ class Texts:
     @cached_property
     def strings(self) -> list[str]:
         """In canonical spelling. Rewritten words or dropped punctuation also fold white space."""
+        self._need_text()
         if self.punctuation and not self._word_stages:
             whole = self._rewritten(self._text_stages)
             return [canonical(whole[row]) for row in self.batch.rows.tolist()]
         return [self.tokens.spelled(text) for text in range(len(self))]
+
+    @property
+    def listed(self) -> "Dictionaries":
+        """Where the batch is `tabled`: the table's counts, under the normalizers of words."""
+        if set(self._text_stages) - set(self._word_stages):
+            self._need_text()
+
+        def rewrite(lines: str) -> str:
+            for stage in self._word_stages:
+                with blame(stage.component):
+                    lines = stage.worker.words(stage.worker.text(lines))
+            return lines
+
+        return counts.dictionaries([d.counts for d in self.batch if d.counts], rewrite)
 
     def fitted(self, stage: Stage) -> Stage:
         """A normalizer or builder, fitted on these texts."""
@@ -79,10 +98,23 @@ class Texts:
 
                 if isinstance(built, Dictionaries):
                     # Texts with a cache of their own, or the profiles would hold on to themselves.
-                    return replace(built, speller=partial(spellings, self._detached, builder))
+                    speller = partial(spellings, detached := self._detached, builder)
+                    keyer = partial(detached._keys_of, builder)
+                    return replace(built, speller=built.speller or speller, keyer=keyer)
             return cast(Profiles, built)
 
         return take(self.batch.shared.get((builder, *self._key), make), self.batch.rows)
+
+    def _keys_of(self, builder: Stage, entries: Sequence[str]) -> Keys:
+        documents = [Document(entry, entry) for entry in entries]
+        if row := self.batch.everything[0].counts:
+            ones = np.ones(len(entries))
+            documents = [Document("", "", counts=replace(row, words=tuple(entries), values=ones))]
+        return cast("Dictionaries", self.of(self.batch.fresh(documents)).profiles(builder)).keys
+
+    def _need_text(self) -> None:
+        if self.batch.tabled and (row := self.batch.everything[0].counts):
+            raise counts.NeedsTextError(row)
 
     @property
     def _key(self) -> tuple[Hashable, ...]:

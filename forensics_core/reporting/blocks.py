@@ -30,6 +30,8 @@ class Figure:
     name: str
     caption: str
     svg: str = field(repr=False)
+    pages: Sequence[str] = field(default=(), repr=False)
+    """A tall picture in parts. The report shows these, so that print breaks between them."""
 
     def matplotlib(self) -> "matplotlib.figure.Figure":
         """The picture as an object, to change or to save in another format."""

@@ -91,7 +91,7 @@ class Canvas:
         bottom: float = 38,
         legend: Sequence[tuple[str, dict[str, Any]]] = (),
     ) -> None:
-        names = [label(name) for name, _ in legend]
+        names = [label(name, 54) for name, _ in legend]
         across = max(int((WIDTH - 8) // (room(names) + 22)), 1)
         top = 10 + ROW * -(-len(names) // across)
         self.height = total = height + top + bottom

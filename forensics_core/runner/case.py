@@ -18,6 +18,7 @@ from forensics_core.index import is_index
 from forensics_core.names import listing
 from forensics_core.profiles import sampling
 from forensics_core.profiles.batch import Batch
+from forensics_core.profiles.counts import NeedsTextError
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import Method, MethodResolver
 from forensics_core.registry.registry import DISTRIBUTION
@@ -103,6 +104,8 @@ class Case(Generic[T]):
     def batches(self, *groups: Sequence[Document] | Batch) -> list[Batch]:
         """A batch for each group of documents, all tokenized together and cut as the task asks."""
         batches = self._joined(groups)
+        if batches[0].tabled:
+            self._check_counting(batches[0])
         if isinstance(settings := self.settings, SampledSettings):
             if settings.truncate == "shortest":
                 # Only the first group counts: no answer may depend on another questioned text.
@@ -130,6 +133,17 @@ class Case(Generic[T]):
             any(normalizer(spec.name).traits["hides_topic"] for spec in view.normalizers)
             for view in (*method.views, *method.verify_views, *method.unlabelled_views)
         )
+
+    def _check_counting(self, rows: Batch) -> None:
+        """Name a method that cannot work on a frequency table, before any other is run."""
+        for method in self.methods:
+            try:
+                for view in method.views:
+                    texts = rows.texts(view.normalizers, view.tokenizer, view.punctuation)
+                    builder = self.pipeline.stage("dictionary", view.dictionary, rows)
+                    texts.profiles(texts.fitted(builder))
+            except NeedsTextError as error:
+                raise NeedsTextError(error.counts, f"the method '{method.name}'") from None
 
     def _joined(self, groups: Sequence[Sequence[Document] | Batch]) -> list[Batch]:
         batches = [group for group in groups if isinstance(group, Batch)]

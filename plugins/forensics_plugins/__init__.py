@@ -43,6 +43,8 @@ def register_dictionaries(register: Register) -> None:
     register("words", "forensics_plugins.dictionaries.whole:WordLists", gives="words", default=True)
     register("text", "forensics_plugins.dictionaries.whole:Strings", gives="text")
     register("bytes", "forensics_plugins.dictionaries.whole:Bytes", gives="bytes")
+    for name, builder in (("z-scores", "ZScores"), ("frequencies", "RelativeFrequencies")):
+        register(name, f"forensics_plugins.dictionaries.zscores:{builder}", gives="features")
     register("kcm", "forensics_plugins.kcm.builder:Kcm", gives="features", detect_language=True)
 
 
@@ -66,6 +68,8 @@ def register_measures(register: Register) -> None:
         "forensics_plugins.measures.euclidean:SquaredEuclidean",
         dictionary="kcm",
     )
+    register("eder-delta", "forensics_plugins.measures.delta:EderDelta", dictionary="word-ngrams")
+    register("min-max", "forensics_plugins.measures.delta:MinMax", dictionary="word-ngrams")
     register("cng", "forensics_plugins.measures.cng:Cng", dictionary="char-ngrams")
     register(
         "cosine",

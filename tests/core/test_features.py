@@ -56,8 +56,8 @@ def test_someone_elses_file_is_not_overwritten(tmp_path):
 
 
 def test_a_method_without_features_is_refused():
-    with pytest.raises(InputError, match="'fcd' does not make one table of named features"):
-        features(TEXTS, methods="fcd")
+    with pytest.raises(InputError, match="'ncd-zlib' compares whole texts"):
+        features(TEXTS, methods="ncd-zlib")
 
 
 def test_the_transformer_gives_the_exported_features():

@@ -44,6 +44,8 @@ class WordNgrams(Builder):
     n: Length = 1
 
     def build(self, texts: Texts) -> Dictionaries:
+        if self.n == 1 and texts.batch.tabled:
+            return texts.listed
         return Dictionaries.count(texts.tokens, self._keys)
 
     def locate(self, texts: Texts, keys: Keys) -> Places:

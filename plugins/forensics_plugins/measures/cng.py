@@ -49,4 +49,4 @@ class Cng(Measure):
                 keys = counts.table.keys[counts.ids[start:end][tied]]
                 keep[tied[np.argpartition(keys, room - 1)[:room]]] = True
         profiles = counts.where(kept)
-        return profiles.weighted(profiles.values / profiles.each(counts.sums()))
+        return profiles.weighted(profiles.values / profiles.each(counts.totals))

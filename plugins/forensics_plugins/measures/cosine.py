@@ -50,7 +50,7 @@ class Pareto(Measure):
         held = np.flatnonzero(sums.holders >= least)
         spread = np.maximum(sums.totals[held] - sums.roots[held] ** 2 / len(known), 0)
         # One occurrence's worth of variance is added, so that no key seems constant by chance.
-        spread += np.mean(1 / np.maximum(known.sums(), 1))
+        spread += np.mean(1 / np.maximum(known.totals, 1))
         weights = np.zeros(len(sums.holders), np.float32)
         weights[held] = spread**-0.25
         return _Fitted("root", known.table, weights)

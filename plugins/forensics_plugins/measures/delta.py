@@ -1,124 +1,139 @@
-"""Burrows's Delta and cosine Delta.
+"""Burrows's Delta and its relatives, which compare the frequencies of the commonest features.
 
-Both take the L features with the highest mean relative frequency in the known texts, and turn
-each text's relative frequencies into z-scores by the known texts' mean and standard deviation.
-Features that do not vary are left out. Most frequencies are 0, so the sums run over the others.
+The Deltas turn each text's relative frequencies into z-scores by the known texts' mean and
+standard deviation. Most frequencies are 0, so among many texts the sums run over the others.
 """
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
 
 import numpy as np
-from pydantic import Field
 
-from forensics_core import Dictionaries, Features, Floats, Ints, Keys, KeyTable, Measure, overlap
+from forensics_core import Dictionaries, Features, Floats, Keys, Measure, kernel, overlap
 from forensics_plugins.measures.dense import Dense
 from forensics_plugins.measures.frequencies import Frequencies
+from forensics_plugins.measures.scores import Scores, Standardised
+from forensics_plugins.measures.wordlist import WordList
 
-Count = Annotated[int, Field(ge=1)]
 
-
-@dataclass(frozen=True)
-class Delta(Measure):
+class Delta(Standardised, Measure):
     """Burrows's Delta: the mean absolute difference of z-scores (`root`: of square roots)."""
 
-    L: Count = 2000
-    root: bool = False
     symmetric = True
 
     def fit(self, known: Dictionaries | Features) -> Measure:
         if isinstance(known, Features):
             return Dense.standardised("cityblock", known)
-        return _Manhattan(_Scores.fit(known, self.L, self.root))
+        scores = self.scores(known)
+        return _Manhattan(scores, max(len(scores.table), 1))
 
 
-@dataclass(frozen=True)
-class CosineDelta(Measure):
+class CosineDelta(Standardised, Measure):
     """One less the cosine of the z-scores. `root` takes the frequencies' square roots first."""
 
-    L: Count = 2000
-    root: bool = False
     symmetric = True
 
     def fit(self, known: Dictionaries | Features) -> Measure:
         if isinstance(known, Features):
             return Dense.standardised("cosine", known)
-        return _Angle(_Scores.fit(known, self.L, self.root))
+        return _Angle(self.scores(known))
 
 
-@dataclass(frozen=True, eq=False)
-class _Scores:
-    """A z-score is `scaled` frequency less `centre`."""
+class EderDelta(Standardised, Measure):
+    """Eder's Delta: the sum of the z-scores' differences, the commoner features weighing more."""
 
-    table: KeyTable
-    root: bool
-    deviation: Floats
-    centre: Floats
+    symmetric = True
 
-    @staticmethod
-    def fit(known: Dictionaries, most: int, root: bool) -> "_Scores":
-        sums = Frequencies.of(known)
-        # Rounding lets equal totals tie, whatever the order in which they were added up.
-        totals = sums.totals.astype(np.float32)
-        least = np.partition(totals, -most)[-most] if len(totals) > most else 0
-        held = np.flatnonzero((totals >= least) & (totals > 0))
-        best = held[np.lexsort((known.table.keys[held], -totals[held]))[:most]]
-        moments = (sums.roots, sums.totals) if root else (sums.totals, sums.squares)
-        mean, square = (moment[best] / max(len(known), 1) for moment in moments)
-        deviation = np.sqrt(np.maximum(square - mean**2, 0))
-        varies = deviation > 1e-6 * mean
-        table = KeyTable()
-        table.add(known.table.keys[best[varies]])
-        return _Scores(table, root, deviation[varies], mean[varies] / deviation[varies])
+    def fit(self, known: Dictionaries) -> Measure:
+        scores = self.scores(known)
+        weights = np.arange(len(scores.table) + 1, 1, -1) / max(len(scores.table), 1)
+        weighted = replace(scores, scale=scores.scale * weights, centre=scores.centre * weights)
+        return _Manhattan(weighted, 1)
 
-    def scaled(self, counts: Dictionaries) -> Dictionaries:
-        """The features' frequencies in standard deviations, numbered as in `table`."""
-        numbers = counts.numbers_in(self.table)
-        some = Dictionaries(numbers, counts.values, counts.bounds, self.table).where(numbers >= 0)
-        frequencies = some.values / some.each(counts.sums())
-        scale = (1 / self.deviation).astype(np.float32).take(some.ids)
-        return some.weighted((np.sqrt(frequencies) if self.root else frequencies) * scale)
 
-    def dense(self, scaled: Dictionaries, features: Ints | None = None) -> Floats:
-        """The z-scores of some features."""
-        features = np.arange(len(self.centre)) if features is None else features
-        places = np.full(len(self.centre), len(features), np.int64)
-        places[features] = np.arange(len(features))
-        width = len(features) + 1  # The last column takes all the other features.
-        scores = np.zeros(len(scaled) * width)
-        starts = np.repeat(np.arange(len(scaled)) * width, scaled.sizes)
-        scores[starts + places.take(scaled.ids)] = scaled.values
-        return scores.reshape(-1, width)[:, :-1] - self.centre[features]
+class MinMax(WordList, Measure):
+    """Ruzicka's distance: one less the sum of the lower frequencies over that of the higher."""
+
+    symmetric = True
+
+    def fit(self, known: Dictionaries) -> Measure:
+        return _Ratio(Scores.plain(known, self.chosen(known, Frequencies.of(known)), self.root))
 
 
 @dataclass(frozen=True, eq=False)
 class _OnScores(Measure):
-    scores: _Scores
+    scores: Scores
     symmetric = True
 
     def vectors(self, profiles: Dictionaries) -> tuple[Keys, Floats]:
-        return self.scores.table.keys, self.scores.dense(self.scores.scaled(profiles))
+        return self.scores.table.keys, self.scores.of(profiles)
 
-
-class _Manhattan(_OnScores):
-    def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
+    def _gaps(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
+        """For each pair, the sum of the scores' absolute differences."""
+        if self.scores.few:
+            return _paired(self.scores.of(rows), self.scores.of(columns), products=False)
         x = self.scores.scaled(rows)
         y = x if rows is columns else self.scores.scaled(columns)
         block = np.add.outer(x.sums(), y.sums())
         block -= 2 * overlap(x, y, "minimum")  # |a - b| = a + b - 2 min(a, b)
-        block /= max(len(self.scores.centre), 1)
         return np.maximum(block, 0, out=block)
+
+
+def _paired(rows: Floats, columns: Floats, *, products: bool) -> Floats:
+    """Sums of products or of absolute differences. BLAS would round by its number of threads."""
+    block = np.zeros((len(rows), len(columns)))
+    _add_pairs(np.ascontiguousarray(rows), np.ascontiguousarray(columns.T), products, block)
+    return block
+
+
+@kernel
+def _add_pairs(rows: Floats, by_feature: Floats, products: bool, block: Floats) -> None:
+    for row in range(len(rows)):
+        sums = block[row]
+        for feature in range(len(by_feature)):
+            own, others = rows[row, feature], by_feature[feature]
+            for column in range(len(sums)):
+                sums[column] += own * others[column] if products else abs(own - others[column])
+
+
+@dataclass(frozen=True, eq=False)
+class _Manhattan(_OnScores):
+    divisor: int
+
+    def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
+        block = self._gaps(rows, columns)
+        return np.divide(block, self.divisor, out=block)
 
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats
     ) -> tuple[Keys, Floats]:
-        x, y = (self.vectors(side)[1] for side in (rows, columns))
+        x, y = map(self.scores.of, (rows, columns))
         gaps = np.sum([weights @ np.abs(y - row) for row in x], axis=0)
-        return self.scores.table.keys, -gaps / max(x.shape[1], 1)
+        return self.scores.table.keys, -gaps / self.divisor
+
+
+class _Ratio(_OnScores):
+    def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
+        gaps = self._gaps(rows, columns)
+        x, y = (self.scores.scaled(side).sums() for side in (rows, columns))
+        higher = (np.add.outer(x, y) + gaps) / 2  # max(a, b) = (a + b + |a - b|) / 2
+        return np.minimum(gaps / np.maximum(higher, 1e-30), 1)
+
+    def explain(
+        self, rows: Dictionaries, columns: Dictionaries, weights: Floats
+    ) -> tuple[Keys, Floats]:
+        x, y = map(self.scores.of, (rows, columns))
+        higher = (np.maximum(np.maximum(y, row).sum(axis=1), 1e-30) for row in x)
+        gaps = [(weights / most) @ np.abs(y - row) for row, most in zip(x, higher, strict=True)]
+        return self.scores.table.keys, -np.sum(gaps, axis=0)
 
 
 class _Angle(_OnScores):
     def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
+        if not len(self.scores.table):  # Nothing varies, so nothing tells two texts apart.
+            return np.zeros((len(rows), len(columns)))
+        if self.scores.few:
+            a, b = (_unit_rows(self.scores.of(side)) for side in (rows, columns))
+            return np.asarray(1 - np.minimum(_paired(a, b, products=True), 1))
         x = self._unit(rows)
         y = x if rows is columns else self._unit(columns)
         # With s the sparse scaled frequencies and c the centre, (s - c)(t - c) is
@@ -130,9 +145,8 @@ class _Angle(_OnScores):
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats
     ) -> tuple[Keys, Floats]:
-        x, y = (self.vectors(side)[1] for side in (rows, columns))
-        x_lengths, y_lengths = (np.maximum(np.linalg.norm(z, axis=1), 1e-12) for z in (x, y))
-        return self.scores.table.keys, ((1 / x_lengths) @ x) * ((weights / y_lengths) @ y)
+        x, y = (_unit_rows(self.scores.of(side)) for side in (rows, columns))
+        return self.scores.table.keys, x.sum(axis=0) * (weights @ y)
 
     def _unit(self, counts: Dictionaries) -> tuple[Dictionaries, Floats, Floats, Floats]:
         """Unit vectors: the sparse part, the dense part, the bracket, and 1 / the length.
@@ -148,3 +162,7 @@ class _Angle(_OnScores):
         inverse = 1 / np.sqrt(np.maximum(squares, 1e-12))
         unit = sparse.weighted(sparse.values * sparse.each(inverse))
         return unit, dense * inverse[:, None], bracket * inverse, inverse
+
+
+def _unit_rows(scores: Floats) -> Floats:
+    return np.asarray(scores / np.maximum(np.linalg.norm(scores, axis=1), 1e-12)[:, None])

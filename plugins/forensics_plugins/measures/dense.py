@@ -32,7 +32,7 @@ class Dense(Measure):
 
     def block(self, rows: Features, columns: Features) -> Floats:
         x, y = self._scaled(rows), self._scaled(columns)
-        if self.metric == "cosine":
+        if self.metric == "cosine" and np.isfinite(self.scale).any():
             return np.asarray(1 - np.minimum(x @ y.T, 1))
         from scipy.spatial.distance import cdist
 

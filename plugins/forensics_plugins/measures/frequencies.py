@@ -19,18 +19,15 @@ class Frequencies:
     @staticmethod
     def of(known: Dictionaries) -> "Frequencies":
         sums = np.zeros((len(known.table) + 1, 4))
-        _add(known.ids, known.values, known.bounds, sums)
+        _add(known.ids, known.values, known.bounds, known.totals, sums)
         return Frequencies(*sums.T)
 
 
 @kernel
-def _add(ids: Ints, counts: Floats, bounds: Ints, sums: Floats) -> None:
+def _add(ids: Ints, counts: Floats, bounds: Ints, lengths: Floats, sums: Floats) -> None:
     for text in range(len(bounds) - 1):
-        length = 0.0
         for at in range(bounds[text], bounds[text + 1]):
-            length += counts[at]
-        for at in range(bounds[text], bounds[text + 1]):
-            key, frequency = np.uint32(ids[at]), counts[at] / length
+            key, frequency = np.uint32(ids[at]), counts[at] / lengths[text]
             sums[key, 0] += 1
             sums[key, 1] += np.sqrt(frequency)
             sums[key, 2] += frequency

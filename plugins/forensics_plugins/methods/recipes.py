@@ -33,6 +33,17 @@ METHODS: dict[str, dict[str, Any]] = {
         "measure": "cosine-delta",
         **FIRM,
     },
+    "eder-delta": {
+        "description": "Eder's Delta of frequent words",
+        "measure": "eder-delta",
+        **FIRM,
+    },
+    "min-max": {"description": "Min-max distance of frequent words", "measure": "min-max", **FIRM},
+    "word-counts": {
+        "description": "Cosine of whole words; what `contrast` counts by default",
+        "measure": "cosine",
+        "language_normalizers": "spelling",
+    },
     "relative-entropy": {
         "description": "Benedetto's relative entropy, by zipping",
         "measure": "relative-entropy",

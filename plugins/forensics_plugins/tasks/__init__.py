@@ -13,6 +13,7 @@ NAMES = (
     "reuse",
     "distances",
     "features",
+    "contrast",
 )
 
 

@@ -57,6 +57,8 @@ def gather(
     attributor: Attributor, texts: Batch, answers: Sequence[Answer], wanted: set[str]
 ) -> list[dict[str, Any]]:
     """The evidence for the wanted texts' answers, where the rule and a measure can give any."""
+    if texts.tabled:
+        return []
     by_classifier: dict[Classifier, list[int]] = defaultdict(list)
     for text, (length, answer) in enumerate(zip(texts.lengths.tolist(), answers, strict=True)):
         name = answer["document"]

@@ -8,7 +8,7 @@ from forensics_core import setting as setting
 
 
 class Settings(SampledSettings):
-    """Export each text's features as CSV and ARFF."""
+    """Export each text's features or word frequencies, with their z-scores."""
 
     known: CorpusValue = corpus_key("The texts that features are fitted on.")
     questioned: CorpusValue | None = corpus_key("More texts, not fitted on.", default=None)

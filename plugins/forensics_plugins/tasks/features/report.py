@@ -1,23 +1,24 @@
 """The report of `features`."""
 
-import numpy as np
-
-from forensics_core import Block, Result, Story, Table, count, either
+from forensics_core import Result, Story, count, either, file_name
 
 
 def story(result: Result) -> Story:
-    summaries: dict[str, list[Block]] = {}
-    for name, found in result["methods"].items():
-        values = np.array(found["values"])
-        figures = (summary(values, axis=0).tolist() for summary in (np.min, np.median, np.max))
-        rows = list(zip(found["features"], *figures, strict=True))
-        summaries[name] = [Table("", "", ("feature", "least", "median", "most"), rows)]
+    method, found = next(iter(result["methods"].items()))
+    first = ", ".join(f"“{name}”" for name in found["features"][:5])
+    finding = (
+        f"By {method}, each of {count(len(result['documents']), 'text')} is described by "
+        f"{count(len(found['features']), 'feature')}{f', beginning with {first}' * bool(first)}. "
+        "The figures are saved for other programs."
+    )
+    lists = {name: [result.tables[f"wordlist/{file_name(name)}"]] for name in result["methods"]}
     return Story(
         "What are these texts' features?",
+        [finding, result.tables["exports"]],
         [
-            f"Features of {count(len(result['documents']), 'text')} were saved.",
-            result.tables["exports"],
+            "The choice of features, their means and their deviations come from the known texts.",
+            "A counted feature is given per 100 of the text's words or n-grams. A z-score says by "
+            "how many standard deviations a text lies above the mean.",
         ],
-        ["Which words count as common or unique was learned from the known texts."],
-        either("Method", summaries),
+        either("Method", lists),
     )

@@ -1,0 +1,206 @@
+"""A table of word frequencies, as stylo writes it or as a spreadsheet, either way round."""
+
+import csv
+import hashlib
+import io
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+import numpy as np
+
+from forensics_core import (
+    Counts,
+    Document,
+    File,
+    Floats,
+    InputError,
+    Listing,
+    Notice,
+    decode,
+    fold,
+    tidy,
+)
+from forensics_plugins.layouts import sheets, workbooks
+from forensics_plugins.layouts.folders import authors_of
+
+Grid = list[list[str]]
+SUFFIXES = (".txt", ".csv", ".tsv", ".tab", *workbooks.SUFFIXES)
+WORD_HEADINGS = ("word", "words", "feature", "features", "token", "term", "type")
+LABELS = ("author", "corpus", "group")
+NARROW = 8
+"""A table of fewer columns may be a manifest whose cells happen to be numbers."""
+ADVICE = "choose a method that only counts words: delta, cosine-delta, eder-delta or min-max"
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_NAME = re.compile(r"[_/]|\.\w{2,4}$|[^\W\d][ #-]?\d")
+
+
+def arrange(corpus: Listing) -> None:
+    """A corpus that is one table of word frequencies."""
+    file, *others = corpus.files
+    if others or corpus.entries or corpus.text_column or file.suffix not in SUFFIXES:
+        return
+    try:
+        data = file.read()
+        grid, encoding = _grid(file, data, corpus.encoding)
+    except InputError:
+        return  # Whoever reads the file next reports this.
+    if grid and not _is_manifest(grid, corpus):
+        corpus.drop([file])
+        corpus.add(_documents(grid, corpus, file, hashlib.sha256(data).hexdigest(), encoding))
+        corpus.remedy = "Name each text Author_Title, or add a second column headed 'author'."
+
+
+def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | None]:
+    """The cells, if the file holds such a table. The header is as wide as the rows."""
+    if file.suffix in workbooks.SUFFIXES:
+        grids = (_filled(cells) for _, cells in workbooks.worksheets(data))
+        grid = next(filter(None, grids), [])
+        return (grid if _is_numeric(grid) else []), None
+    if not re.search(rb"\d|NA", data[-4096:]):
+        return [], None
+    reading = decode(data, encoding)
+    for delimiter in "\t;, ":
+        # R leaves out the first heading, and escapes a quotation mark with a backslash.
+        escape = "\\" if delimiter == " " else None
+        stream = io.StringIO(reading.text, newline="")
+        lines = csv.reader(stream, delimiter=delimiter, escapechar=escape, skipinitialspace=True)
+        with suppress(csv.Error):
+            rows = (row for row in lines if any(map(str.strip, row)))
+            if _is_numeric(_filled(top := list(islice(rows, 20)))):
+                return _filled([*top, *rows]), reading.encoding
+    return [], None
+
+
+def _filled(cells: Grid) -> Grid:
+    """Without empty rows, or empty columns at the end."""
+    rows = [[cell.strip() for cell in row] for row in cells if any(row)]
+    while rows and all(row and not row[-1] for row in rows[:20]):
+        rows = [row[:-1] if row and not row[-1] else row for row in rows]
+    if len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1:
+        rows[0] = ["", *rows[0]]
+    return rows
+
+
+def _first_number(grid: Grid) -> int:
+    """The first column after the texts' names and labels."""
+    header, at = grid[0], 1
+    while at < len(header) and fold(header[at]) in LABELS:
+        # Above numbers, such a heading is a word, except where `features` puts the author.
+        if _NUMBER.fullmatch(grid[1][at]) and header[at - 1 : at + 1] != ["corpus", "author"]:
+            break
+        at += 1
+    return at
+
+
+def _is_numeric(grid: Grid) -> bool:
+    """A few faulty cells do not make it another kind of file: they are reported later."""
+    if len(grid) < 2 or len(grid[0]) != len(grid[1]):
+        return False
+    first = _first_number(grid)
+    cells = [cell for row in grid[1:20] for cell in row[first:][:500] if cell]
+    numbers = sum(1 for cell in cells if _NUMBER.fullmatch(cell) or cell == "NA")
+    headed = any(not _NUMBER.fullmatch(cell) for cell in grid[0][first:] if cell)
+    return numbers >= max(0.9 * len(cells), 3) and (headed or not grid[0][0])
+
+
+def _is_manifest(grid: Grid, corpus: Listing) -> bool:
+    if not grid[0][0] or len(grid[0]) >= NARROW:
+        return False
+    roles = {*sheets.HEADINGS["author"], *sheets.HEADINGS["date"], *sheets.HEADINGS["group"]}
+    beside = os.path.join(os.path.dirname(corpus.path or ""), grid[1][0])
+    return any(fold(cell) in roles for cell in grid[0]) or os.path.isfile(beside)
+
+
+def _documents(
+    grid: Grid, corpus: Listing, file: File, digest: str, encoding: str | None
+) -> list[Document]:
+    first, (header, *rows) = _first_number(grid), grid
+    values = np.array([_numbers(row, header, first) for row in rows])
+    names, words = [_plain(row[0]) for row in rows], list(map(_plain, header[first:]))
+    labels = {fold(header[at]): [tidy(row[at]) or None for row in rows] for at in range(1, first)}
+    sure = False if labels else _words_in_rows(header[0], names, words)
+    if _spread(values) > _spread(values.T) if sure is None else sure:
+        names, words, values = words, names, values.T
+    if sure is None:
+        message = (
+            f"'{file.name}' was read as the frequencies of {len(words):,} words in "
+            f"{len(names):,} texts. If it is the other way round, head its first column "
+            "'word' or 'document'."
+        )
+        corpus.warnings.append(Notice("frequency-table", message))
+    if "" in names:
+        raise InputError(f"A text in '{file.name}' has no name. Give each one.")
+    authors = labels.get("author") or authors_of(names, corpus)
+    groups, listed = labels.get("group") or [None] * len(names), tuple(words)
+    return [
+        Document(
+            name,
+            "",
+            author,
+            group,
+            sha256=digest,
+            encoding=encoding,
+            reader="frequencies",
+            counts=Counts(listed, row, length, file.name, ADVICE),
+        )
+        for name, author, group, row, length in zip(
+            names, authors, groups, *_as_counts(values), strict=True
+        )
+    ]
+
+
+def _numbers(row: list[str], header: list[str], first: int) -> Floats:
+    """An empty cell, or R's NA, is a word that the text lacks."""
+    if len(row) != len(header):
+        raise InputError(
+            f"The row '{row[0]}' has {len(row):,} cells and the header {len(header):,}. "
+            "Give every row one frequency for each column."
+        )
+    numbers = np.empty(len(row) - first)
+    for at, cell in enumerate(row[first:]):
+        try:
+            numbers[at] = 0 if cell in ("", "NA") else float(cell.replace(",", "."))
+        except ValueError:
+            numbers[at] = np.nan
+    for at in np.flatnonzero(~((numbers >= 0) & (numbers < 1e15)))[:1] + first:
+        raise InputError(
+            f"In the row '{row[0]}', under '{header[at]}', '{row[at][:30]}' is no frequency. "
+            "Give counts or percentages; z-scores cannot be used."
+        )
+    return numbers
+
+
+def _plain(cell: str) -> str:
+    """Less the apostrophe that keeps a spreadsheet from running it."""
+    return re.sub(r"^'(?=[-=+@])", "", cell)
+
+
+def _words_in_rows(corner: str, rows: Sequence[str], columns: Sequence[str]) -> bool | None:
+    """By the first heading, or else by which side looks like the names of files."""
+    if fold(corner) in WORD_HEADINGS:
+        return True
+    if fold(corner) in ("text", *sheets.HEADINGS["file"], *sheets.HEADINGS["id"]):
+        return False
+    down, across = (2 * sum(map(bool, map(_NAME.search, s))) > len(s) for s in (rows, columns))
+    return None if down == across else across
+
+
+def _spread(values: Floats) -> float:
+    """Words differ in frequency far more than texts do."""
+    sums = values.sum(axis=1)
+    return float(np.log(sums[sums > 0]).std()) if sums.any() else 0.0
+
+
+def _as_counts(values: Floats) -> tuple[Floats, list[float]]:
+    """With each text's length. From shares, the least at which its rarest word occurs once."""
+    sums = values.sum(axis=1)
+    if (values == values.round()).all():
+        return values, sums.tolist()
+    # Shares of 1, of 100 or of a million. Rounding may take a whole row a little past its unit.
+    unit = next((unit for unit in (1, 100, 1e3, 1e4, 1e6) if sums.max() <= 1.02 * unit), sums.max())
+    rarest = values.min(axis=1, where=values > 0, initial=np.inf)
+    lengths = np.minimum(np.ceil(unit / rarest - 1e-6), 1e9)
+    return values * (lengths / unit)[:, None], lengths.tolist()
