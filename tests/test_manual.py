@@ -65,7 +65,7 @@ def test_every_command_is_documented():
 
 @pytest.mark.parametrize("task", tasks.NAMES)
 def test_every_task_key_is_documented(task):
-    pages = ("task-file", {"features": "kcm"}.get(task, task))
+    pages = ("task-file", task)
     text = "\n".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
     keys = [*fields_of(Registry().task(task).settings), *recipes.KEYS]
     assert [key for key in keys if not mentioned(key, text)] == []

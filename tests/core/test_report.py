@@ -9,7 +9,8 @@ import pytest
 
 import definitions as plain
 import forensics_core as forensics
-from forensics_core import Document, InputError, Result, tasks
+from forensics_core import Document, InputError, Result
+from forensics_plugins import tasks
 
 HOSTILE = ["<script>alert(1)</script>", "=1+1", "[bold]$\\x$ \x1b[2J"]
 SCRIPTS = [
@@ -91,8 +92,10 @@ def run(task, out):
         "rolling": (long, known),
         "reuse": (copied, known),
         "features": (known,),
+        "contrast": (known[:12], known[12:], questioned),
     }[task]
     methods = {"reuse": ["fcd"], "features": ["kcm"], "attribute": ["auto", "kcm", "ncd-zlib"]}
+    methods["contrast"] = ["word-counts"]
     keys = {"cluster": {"bootstrap": 5}, "rolling": {"window": 700}}.get(task, {})
     chosen = methods.get(task, ["fcd", "cng"])
     return getattr(forensics, task)(*arguments, methods=chosen, language="en", out=out, **keys)
@@ -143,7 +146,7 @@ def test_it_is_drawn_again_from_stored_results_alone(folder):
     drawn = {
         path: path.read_bytes() for path in (folder / "report.html", *folder.glob("figures/*"))
     }
-    assert len(drawn) - 1 == drawn[folder / "report.html"].count(b"<figure>")
+    assert len(drawn) - 1 == drawn[folder / "report.html"].count(b"<figure")
     for path in drawn:
         path.unlink()
     forensics.report(folder)

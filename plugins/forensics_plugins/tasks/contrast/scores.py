@@ -21,5 +21,5 @@ def log_likelihood(counts: Floats, totals: Floats) -> Floats:
     found = np.stack([counts, np.maximum(sizes - counts, 0)])
     expected = found.sum(axis=1, keepdims=True) * sizes / totals.sum()
     ratios = np.divide(found, expected, out=np.ones_like(found), where=found > 0)
-    g2 = np.maximum(2 * (found * np.log(ratios)).sum(axis=(0, 1)), 0)
+    g2 = np.maximum(2 * (found * np.log(ratios)).sum(axis=0).sum(axis=0), 0)
     return np.asarray(g2 * np.sign(counts[0] * totals[1] - counts[1] * totals[0]))
