@@ -88,12 +88,13 @@ class Canvas:
         *,
         left: float = 52,
         right: float = 16,
+        top: float = 10,
         bottom: float = 38,
         legend: Sequence[tuple[str, dict[str, Any]]] = (),
     ) -> None:
         names = [label(name, 54) for name, _ in legend]
         across = max(int((WIDTH - 8) // (room(names) + 22)), 1)
-        top = 10 + ROW * -(-len(names) // across)
+        top += ROW * -(-len(names) // across)
         self.height = total = height + top + bottom
         self.figure = Figure((WIDTH / 72, total / 72))
         self.axes: Axes = self.figure.add_axes(

@@ -197,3 +197,44 @@ def test_damaged_results_are_refused(tmp_path):
     (tmp_path / "results.json").write_text(json.dumps(data))
     with pytest.raises(InputError, match="damaged"):
         forensics.report(tmp_path)
+
+
+def exhibits(count):
+    """Names that differ only in the middle."""
+    corpus = documents(["Ann", "Bob"], count // 2, length=300)
+    name = "Exhibit bundle for the hearing, item {:02}, letter as received by the registry".format
+    return [Document(name(n), text.text, text.author) for n, text in enumerate(corpus)]
+
+
+@pytest.mark.parametrize("count", [10, 58])
+def test_a_tree_has_whole_names_and_every_branchs_support(visit, tmp_path, count):
+    texts = exhibits(count)
+    result = forensics.cluster(texts, methods="delta", bootstrap=10, out=tmp_path)
+    page = visit(tmp_path, 360)
+    written = page.locator("#evidence figure").first.locator("svg text").all_text_contents()
+    joined = "".join(written).replace(" ", "")
+    assert all(text.name.replace(" ", "") in joined for text in texts)
+    support = result["methods"]["delta"]["tree"]["support"][count:-1]
+    assert sorted(int(n) for n in written if n.isdecimal()) == sorted(
+        round(100 * s) for s in support
+    )
+    for _ in each_view(page):
+        assert page.evaluate(LABELS) == []
+    assert "…" not in "".join(page.locator("svg text").all_text_contents())
+
+
+def test_print_cuts_a_tall_tree_between_its_names(visit, tmp_path):
+    import pypdfium2
+
+    texts = documents(["Ann", "Bob"], 60, length=150)
+    forensics.cluster(texts, methods="fcd", bootstrap=0, out=tmp_path)
+    page = visit(tmp_path)
+    page.evaluate("document.querySelector('#evidence figure').id = 'tree'")
+    page.evaluate("document.body.replaceChildren(document.getElementById('tree'))")
+    sheets = pypdfium2.PdfDocument(page.pdf(format="A4"))
+    printed = [word for sheet in sheets for word in sheet.get_textpage().get_text_range().split()]
+    # A name that was sliced would be on two sheets.
+    assert len(sheets) > 1
+    assert sorted(word for word in printed if "/" in word) == sorted(text.name for text in texts)
+    heights = page.evaluate("[...document.querySelectorAll('svg')].map(s => s.clientHeight)")
+    assert max(heights) < 600

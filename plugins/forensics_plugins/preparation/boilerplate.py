@@ -55,7 +55,8 @@ def without_shared(
     groups, known = [*sides, questioned], sum(map(len, sides))
     batch = case.batch([document for group in groups for document in group])
     left_out: list[dict[str, Any]] = []
-    if not case.settings.keep_shared and (runs := dict(_shared_runs(batch, known))):
+    kept = case.settings.keep_shared or batch.tabled
+    if not kept and (runs := dict(_shared_runs(batch, known))):
         documents, left_out = _blanked(batch, runs)
         batch = case.batch(documents)
         _warn(left_out)

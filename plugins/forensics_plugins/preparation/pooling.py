@@ -129,6 +129,8 @@ def _order(message: Document) -> tuple[datetime, str]:
 
 def _bundle_sizes(sides: Sequence[Batch], lengths: Ints, pooled: bool) -> Ints:
     """In words, for each sample; 0 where the known texts serve as they are."""
+    if sides[0].tabled:
+        return np.zeros_like(lengths)
     usual = min(float(np.median(side.lengths)) for side in sides if len(side))
     if usual >= MESSAGE and not pooled:
         return np.zeros_like(lengths)
@@ -139,6 +141,8 @@ def _bundle_sizes(sides: Sequence[Batch], lengths: Ints, pooled: bool) -> Ints:
 
 
 def _pools(messages: Sequence[Document], pool: str | bool) -> dict[str, list[Document]]:
+    if messages[0].counts:
+        raise InputError("`pool` joins texts, and a table of frequencies holds none. Leave it out.")
     if not isinstance(pool, str):
         return {ALL: list(messages)}
     cells = [{"author": d.author, "group": d.group, **d.columns} for d in messages]

@@ -24,6 +24,11 @@ class Settings(SampledSettings):
     adjust: bool = setting(
         "Build the tree on ranks of neighbours, and not on the distances as they are.", default=True
     )
+    pca: Literal["correlation", "covariance", "none"] | None = setting(
+        "Principal components of the features; drawn unasked for methods such as delta.",
+        default=None,
+        example="correlation",
+    )
 
 
 TASK = Task(

@@ -1,6 +1,7 @@
 """Which texts belong together? Labels are used only to judge the answer afterwards."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from forensics_core import (
     tracked,
     with_words,
 )
-from forensics_plugins.tasks.cluster import Settings, bootstrap, partitions
+from forensics_plugins.tasks.cluster import Settings, bootstrap, components, partitions
 from forensics_plugins.tasks.cluster import scaling as spacing
 from forensics_plugins.tasks.cluster.trees import Tree, grown
 
@@ -37,18 +38,26 @@ def run(case: Case[Settings]) -> Findings:
     saved = len(case.methods)
     need_matrices(len(batch), held=WORKING_MATRICES + saved, saved=saved)
     # Names hold labels, so their order must settle no tie and no random draw: the texts' own does.
-    order = sorted(range(len(batch)), key=lambda text: batch.documents[text].text)
+    order = sorted(range(len(batch)), key=batch.contents.__getitem__)
     blind, back = batch[order], np.argsort(order)
     methods, arrays, files = {}, {}, {}
+    resampled, trees = _resampled(case.settings, case.methods, blind), []
     for method in case.methods:
         distances, name = distance_matrix(method, blind, symmetric=True), file_name(method.name)
-        found = _clustered(case.settings, method, blind, distances, back)
+        tree, found = _clustered(case.settings, *resampled[method.name], blind, distances, back)
+        found["pca"] = components.principal(method, blind, case.settings.pca, back)
+        trees.append(tree)
         methods[method.name] = {**found, "matrix": f"distances/{name}.npy"}
         arrays[f"distances/{name}.npy"] = distances[np.ix_(back, back)]
         files[f"trees/{name}.nwk"] = found["newick"] + "\n"
         if found["consensus"]:
             files[f"consensus/{name}.nwk"] = found["consensus"]["newick"] + "\n"
-    fields = {"documents": batch.names, "labels": [document.author for document in batch]}
+    fields: dict[str, Any] = {"documents": batch.names, "labels": [d.author for d in batch]}
+    if len(trees) > 1:
+        _, agreed = bootstrap.consensus(trees[0], trees, rooted=case.settings.tree != "nj")
+        agreed = agreed.renumbered(back)
+        fields["consensus"] = {"newick": agreed.newick(batch.names), **agreed.plain()}
+        files["consensus.nwk"] = fields["consensus"]["newick"] + "\n"
     return Findings({**fields, "words": batch.lengths.tolist(), "methods": methods}, arrays, files)
 
 
@@ -67,19 +76,34 @@ def _check(texts: int, clusters: int | None, empty: str) -> None:
         raise InputError(f"clusters = {clusters} is more than the {texts} texts. Ask for fewer.")
 
 
+def _spaced(settings: Settings, distances: Floats) -> Floats:
+    return spacing.adjusted(distances) if settings.adjust else spacing.tidied(distances)
+
+
+def _resampled(
+    settings: Settings, methods: Sequence[Method], blind: Batch
+) -> dict[str, tuple[list[Tree], int]]:
+    """For each method, its resampled trees and the number of deals behind them."""
+    alike, found = defaultdict(list), dict[str, tuple[list[Tree], int]]()
+    for method in methods:
+        replicates, deals = _resampling(settings.bootstrap, method, blind)
+        alike[replicates, deals].append(method)
+        found[method.name] = [], deals
+    for (replicates, deals), some in alike.items():
+        samples = (
+            bootstrap.resampled(some, blind, replicates, deals, settings.seed) if deals else ()
+        )
+        for method, sample in tracked(samples, "Resampling", replicates * len(some)):
+            found[method.name][0].append(grown(_spaced(settings, sample), settings.tree))
+    return found
+
+
 def _clustered(
-    settings: Settings, method: Method, blind: Batch, distances: Floats, back: Ints
-) -> dict[str, Any]:
-    """One method's part of the results. `back` puts the texts in the order of their names."""
-    prepared = spacing.adjusted if settings.adjust else spacing.tidied
-    spaced, names = prepared(distances), blind[back].names
+    settings: Settings, others: list[Tree], deals: int, blind: Batch, distances: Floats, back: Ints
+) -> tuple[Tree, dict[str, Any]]:
+    """One method's tree and its part of the results. `back` orders the texts by their names."""
+    spaced, names = _spaced(settings, distances), blind[back].names
     tree, majority = grown(spaced, settings.tree), None
-    replicates, deals = _resampling(settings.bootstrap, method, blind)
-    samples = bootstrap.resampled(method, blind, replicates, deals, settings.seed) if deals else ()
-    others = [
-        grown(prepared(sample), settings.tree)
-        for sample in tracked(samples, f"Resampling {method.name}", replicates)
-    ]
     if others:
         tree, majority = bootstrap.consensus(tree, others, rooted=settings.tree != "nj")
         majority = majority.renumbered(back)
@@ -89,7 +113,7 @@ def _clustered(
     widths = partitions.silhouettes(partitions.cluster_sums(spaced, labels), labels)
     ids, (points, shares) = (labels[back] + 1).tolist(), spacing.plane(spaced)
     shown = tree.renumbered(back)
-    return {
+    return tree, {
         "clusters": dict(zip(names, ids, strict=True)),
         "count": count,
         "estimated": settings.clusters is None,
@@ -100,7 +124,7 @@ def _clustered(
         "cuts": cuts,
         "newick": shown.newick(names),
         "tree": {"kind": settings.tree, **shown.plain()},
-        "replicates": replicates,
+        "replicates": len(others),
         "deals": deals,
         "consensus": majority and {"newick": majority.newick(names), **majority.plain()},
         "map": {"points": np.round(points[back], 6).tolist(), "shares": shares.round(4).tolist()},
@@ -109,9 +133,15 @@ def _clustered(
 
 def _resampling(asked: int | None, method: Method, batch: Batch) -> tuple[int, int]:
     """The replicates and the deals. Only the default is held to a cost."""
+    if asked and batch.tabled:
+        raise InputError(
+            "`bootstrap` resamples the texts, which a table of frequencies does not hold. Leave it "
+            "out, and test the branches over several word counts: L = [100, 200, 300].",
+            "bootstrap",
+        )
     if asked is not None:
         return asked, -(-asked // bootstrap.PER_DEAL)
-    if len(batch) > RESAMPLED_TEXTS:
+    if len(batch) > RESAMPLED_TEXTS or batch.tabled:
         return 0, 0
     return REPLICATES, min(REPLICATES // bootstrap.PER_DEAL, bootstrap.affordable(method, batch))
 

@@ -7,7 +7,7 @@ deal serves many replicates.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -34,16 +34,17 @@ def affordable(method: Method, batch: Batch) -> int:
 
 
 def resampled(
-    method: Method, batch: Batch, replicates: int, deals: int, seed: int
-) -> Iterator[Floats]:
-    """A matrix of distances among the texts for each replicate."""
+    methods: Sequence[Method], batch: Batch, replicates: int, deals: int, seed: int
+) -> Iterator[tuple[Method, Floats]]:
+    """For each method and replicate, the distances among the texts. Methods share the halves."""
     random, blocks = np.random.default_rng(seed), [_blocks(batch, i) for i in range(len(batch))]
     for deal in range(deals):
-        halves = [half for own in blocks for half in _halves(own, random)]
-        distances = distance_matrix(method, batch.fresh(halves), symmetric=True)
-        for _ in range(deal, replicates, deals):
-            chosen = 2 * np.arange(len(batch)) + random.integers(2, size=len(batch))
-            yield distances[np.ix_(chosen, chosen)]
+        halves = batch.fresh([half for own in blocks for half in _halves(own, random)])
+        draws = [random.integers(2, size=len(batch)) for _ in range(deal, replicates, deals)]
+        for method in methods:
+            distances = distance_matrix(method, halves, symmetric=True)
+            for chosen in 2 * np.arange(len(batch)) + np.array(draws):
+                yield method, distances[np.ix_(chosen, chosen)]
 
 
 def _blocks(batch: Batch, text: int) -> list[Document]:

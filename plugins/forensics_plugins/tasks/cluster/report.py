@@ -1,6 +1,7 @@
 """The report of `cluster`."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from forensics_core import (
@@ -13,14 +14,21 @@ from forensics_core import (
     count,
     either,
     file_name,
+    listing,
     unknown,
 )
-from forensics_plugins.tasks.cluster import figures as trees
-from forensics_plugins.tasks.distances.report import heat_map, labels
+from forensics_plugins.tasks.cluster import figures
+from forensics_plugins.tasks.cluster.dendrogram import dendrogram
+from forensics_plugins.tasks.cluster.tables import STABLE
+from forensics_plugins.tasks.distances.report import heat_map, labels, too_long
 
-LEAVES = 2500
-"""About how many leaves are drawn for one method, over all the ways of colouring them."""
+LEAVES, WAYS, METHODS = 2500, 6, 6
+"""About how many leaves are drawn in all, and the most colourings and methods."""
 TREES = {"ward": "Ward's", "average": "The average-linkage", "nj": "The neighbour-joining"}
+LIMITS = (
+    "Any texts can be made into a tree. Trust a branch only as far as its support goes.",
+    "Texts also group by topic, genre, date and edition, so a cluster need not be one author's.",
+)
 
 
 def story(result: Result) -> Story:
@@ -29,86 +37,147 @@ def story(result: Result) -> Story:
     columns, colour_by = labels(result, names), result.colour_by
     if colour_by and colour_by not in (*columns, "cluster"):
         raise unknown("column", colour_by, (*columns, "cluster"), "to colour by")
-    how = "The number was estimated" if found["estimated"] else "The number was given"
-    finding = (
-        f"By {first}, the {count(len(names), 'text')} fall into "
-        f"{count(found['count'], 'cluster')}. {how}."
-    )
-    if match := found["agreement"]:
-        finding += (
-            f" They agree with the authors' labels at an adjusted Rand index of "
-            f"{match['adjusted_rand']:.2f}, where 0 is chance and 1 a perfect match."
+    finding: list[Block] = [" ".join(_finding(result, first))]
+    mixed = result.tables[f"mixed/{file_name(first)}"]
+    finding += [result.tables[f"clusters/{file_name(first)}"], *[mixed] * bool(mixed.rows)]
+    drawn = list(methods)[:METHODS]
+    evidence = either("Method", {m: _pictures(result, m, columns, len(drawn)) for m in drawn})
+    if len(methods) > METHODS:
+        evidence.append(
+            f"Only the first {METHODS} of the {len(methods)} methods are drawn. The results' "
+            "folders trees and members have them all."
         )
+    if agreed := result.data.get("consensus"):
+        caption = f"The branches that more than half of the {len(methods)} methods' trees have."
+        marks = columns.get(colour_by or "author") or ["text"] * len(names)
+        evidence.insert(0, dendrogram("consensus", caption, agreed, _plain(names), marks))
+    tested = (
+        f"The tree was grown again {found['replicates']} times, each time from a random half of "
+        "each text. A branch's support is the share of those trees that have it."
+        if found["replicates"]
+        else "The branches were not tested by resampling."
+    )
+    validation = [f"{tested} Labels played no part in any tree."]
+    compared = [_compared(result)] if len(methods) > 1 else []
+    return Story("Which texts belong together?", finding, LIMITS, evidence, compared, validation)
+
+
+def _finding(result: Result, method: str) -> Iterator[str]:
+    found, texts = result["methods"][method], count(len(result["documents"]), "text")
+    how = "as far as that can be estimated" if found["estimated"] else "the number asked for"
+    clusters = count(found["count"], "cluster")
+    yield f"By the method {method}, the {texts} fall into {clusters}, {how}."
+    if found["agreement"]:
+        rows = [
+            row for row in result.tables[f"mixed/{file_name(method)}"].records() if row["author"]
+        ]
+        if rows:
+            named = ", ".join(f"{r['document']} (with {r['sits with']})" for r in rows[:3])
+            named += f", and {len(rows) - 3:,} more in the table below" * (len(rows) > 3)
+            verb = "sits" if len(rows) == 1 else "sit"
+            yield f"{count(len(rows), 'text')} {verb} with another author: {named}."
+        else:
+            yield "Every labelled text is in a cluster where its own author has the most texts."
+        pairs = set(zip(result["labels"], found["clusters"].values(), strict=True))
+        spread = Counter(label for label, _ in pairs if label)
+        if split := sorted(label for label, clusters in spread.items() if clusters > 1):
+            yield f"The texts of {listing(split, 3)} are spread over more than one cluster."
+    if loose := [
+        g for g in found["groups"] if g["stability"] is not None and g["stability"] < STABLE
+    ]:
+        yield f"Do not rely on {len(loose)} of the clusters: resampling breaks them up."
+
+
+def _compared(result: Result) -> Table:
     rows = [
         (name, m["count"], m["silhouette"], (m["agreement"] or {}).get("adjusted_rand"))
-        for name, m in methods.items()
+        for name, m in result["methods"].items()
     ]
-    compared = Table("", "", ("method", "clusters", "silhouette", "adjusted Rand"), rows)
-    tested = (
-        f"Each text was resampled {found['replicates']} times. A branch's support is the share of "
-        "those trees that have it. Labels played no part in any tree."
-        if found["replicates"]
-        else "The branches were not tested by resampling. Labels played no part in any tree."
+    note = (
+        "The silhouette is near 1 where clusters stand well apart. The adjusted Rand index is 1 "
+        "where they match the authors exactly, and 0 where they match only by chance."
     )
-    return Story(
-        "Which texts belong together?",
-        [finding, result.tables[f"clusters/{file_name(first)}"]],
-        [
-            "Any texts can be made into a tree. Trust a branch only as far as its support goes.",
-            "Texts also group by topic, genre, date and edition, so a cluster need not be "
-            "one author's.",
-        ],
-        either("Method", {name: _pictures(result, name, columns, colour_by) for name in methods}),
-        [compared] if len(methods) > 1 else [],
-        [tested],
-    )
+    return Table("", "", ("method", "clusters", "silhouette", "adjusted Rand"), rows, note=note)
 
 
 def _pictures(
-    result: Result, method: str, columns: Mapping[str, list[str]], colour_by: str | None
+    result: Result, method: str, columns: Mapping[str, list[str]], methods: int
 ) -> list[Block]:
-    found, names = result["methods"][method], result["documents"]
-    digits = len(str(found["count"]))
+    found, names, stem = result["methods"][method], result["documents"], file_name(method)
+    digits, colour_by = len(str(found["count"])), result.colour_by
     clusters = [f"cluster {found['clusters'][name]:0{digits}}" for name in names]
     # A column that has another value for every text, such as a title, colours nothing.
     useful = {k: v for k, v in columns.items() if k == colour_by or 1 < len(set(v)) < len(v)}
     ways = sorted({**useful, "cluster": clusters}.items(), key=lambda way: way[0] != colour_by)
-    short = _without_shared_ends(names)
+    most = min(max(LEAVES // (len(names) * methods), 1), WAYS)
+    whole = short = _plain(names)
+    if too_long(whole):  # Only the tree has room for them, so it is the other pictures' key.
+        places = {text: place for place, text in enumerate(found["tree"]["order"], 1)}
+        short = [str(places[text]) for text in range(len(names))]
+        whole = [f"({place}) {name}" for place, name in zip(short, whole, strict=True)]
     options = {
-        column: _coloured(f"{file_name(method)}-{file_name(column)}", found, short, column, values)
-        for column, values in ways[: min(max(LEAVES // len(names), 1), 6)]
+        column: _coloured(f"{stem}-{file_name(column)}", found, whole, short, column, values)
+        for column, values in ways[:most]
     }
     blocks = either("Colour by", options)
+    if others := [column for column, _ in ways[most:]]:
+        blocks.append(f"To colour by {listing(others)}, run forensics report with --colour-by.")
+    if found.get("pca"):
+        pictures = _components(stem, found["pca"], short, ways[0][1])
+        blocks.append(Fold("Principal components, and the features behind them", pictures))
     if found["consensus"]:
         caption = "Only the branches that most of the resampled trees have."
-        picture = trees.dendrogram(found["consensus"], short, ways[0][1])
-        consensus = Figure(f"consensus-{file_name(method)}", caption, picture)
-        blocks.append(Fold("The consensus tree", [consensus]))
-    members = result.tables[f"members/{file_name(method)}"]
+        tree = dendrogram(f"consensus-{stem}", caption, found["consensus"], whole, ways[0][1])
+        blocks.append(Fold("The consensus tree", [tree]))
     distances = heat_map(result, method, found["tree"]["order"], clusters)
-    return [*blocks, Fold("The distances", [distances]), Fold("Each text's cluster", [members])]
+    members = result.tables[f"members/{stem}"]
+    return [*blocks, Fold("The distances", distances), Fold("Each text's cluster", [members])]
 
 
 def _coloured(
-    name: str, found: Mapping[str, Any], names: Sequence[str], column: str, values: Sequence[str]
+    name: str,
+    found: Mapping[str, Any],
+    whole: Sequence[str],
+    short: Sequence[str],
+    column: str,
+    values: Sequence[str],
 ) -> list[Block]:
-    numbers = " Numbers are support in percent, where it is 50 or more." * bool(found["replicates"])
+    marked = f"marked by {column}.{figures.lumped(values)}"
+    tree = f"{TREES[found['tree']['kind']]} tree, {marked} Texts that join further right are "
+    numbers = " The numbers are the texts' numbers in the tree." * (short is not whole)
+    plane = (
+        f"A map of the texts, {marked} It keeps {sum(found['map']['shares']):.0%} of the "
+        f"variation, so texts that look close here may not be.{numbers}"
+    )
     return [
-        Figure(
-            f"map-{name}",
-            f"A map of the texts, marked by {column}. It keeps {sum(found['map']['shares']):.0%} "
-            "of the variation, so texts that look close here may not be.",
-            trees.plane(found["map"]["points"], names, values),
-        ),
-        Figure(
-            f"tree-{name}",
-            f"{TREES[found['tree']['kind']]} tree, marked by {column}.{numbers}",
-            trees.dendrogram(found["tree"], names, values),
-        ),
+        dendrogram(f"tree-{name}", f"{tree}more alike.", found["tree"], whole, values),
+        figures.plane(f"map-{name}", plane, found["map"]["points"], short, values, "members"),
     ]
 
 
-def _without_shared_ends(names: Sequence[str]) -> list[str]:
+def _components(
+    stem: str, pca: Mapping[str, Any], names: Sequence[str], values: Sequence[str]
+) -> list[Block]:
+    across, up = pca["shares"]
+    texts = (
+        f"The two directions in which the texts' features vary most. The first, across, holds "
+        f"{across:.0%} of the variation, and the second, upward, {up:.0%}."
+    )
+    blocks: list[Block] = [
+        figures.plane(f"pca-{stem}", texts, pca["points"], names, values, "components")
+    ]
+    for axis, ends in enumerate((("right", "left"), ("top", "bottom"))):
+        caption = (
+            f"The strongest loadings on component {axis + 1}. Features above 0 are commoner in "
+            f"texts at the {ends[0]}, and those below 0 at the {ends[1]}. The results' folder "
+            f"loadings has all {len(pca['features']):,}."
+        )
+        picture = figures.loadings(pca["features"], [pair[axis] for pair in pca["loadings"]])
+        blocks.append(Figure(f"loadings-{axis + 1}-{stem}", caption, picture))
+    return blocks
+
+
+def _plain(names: Sequence[str]) -> list[str]:
     """An extension that every name has tells none apart."""
     ending = "." + names[0].rpartition(".")[2]
     shared = all(name.endswith(ending) for name in names)

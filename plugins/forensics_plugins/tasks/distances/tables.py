@@ -27,7 +27,7 @@ def matrix_tables(result: Result) -> Iterator[Table]:
     """Each method's matrix, for a spreadsheet."""
     names = result["documents"]
     for method in result["methods"] if len(names) <= LARGEST_CSV else ():
-        cells = np.round(result.matrix(method), 6).tolist()
+        cells = np.round(result.matrix(method), 9).tolist()
         rows = [(name, *row) for name, row in zip(names, cells, strict=True)]
         title = f"Distances by {method}"
         yield Table(f"distances/{file_name(method)}", title, ("document", *names), rows, main=False)
