@@ -1,56 +1,71 @@
-"""Loading a corpus against the bare file reads and chardet calls, and the search for duplicates."""
+"""Loading: many small files, slow formats on one core and on two, and a million messages."""
 
 import sys
+import tempfile
+from datetime import datetime, timedelta
+from pathlib import Path
 
-import chardet
+from forensics_core import Registry, load
+from forensics_core.runtime import Runtime, running
+from timing import CORPORA, best, process, show
 
-from forensics_core import Registry
-from forensics_core.corpus import load
-from forensics_core.inference import duplicates
-from forensics_core.profiles.batch import Batch
-from forensics_core.profiles.pipeline import Pipeline
-from timing import CORPORA, best, show
+sys.path.append(str(Path(__file__).parents[1]))
+import formats
 
-LIBRARIES = {"lxml", "selectolax", "pypdfium2", "markdown_it", "striprtf"}
-REPEATS = 7
-
-
-def bare(paths):
-    for path in paths:
-        with open(path, "rb") as file:
-            data = file.read()
-        chardet.detect(data, max_bytes=len(data) + 1)
+SENDERS = ("Ann Lee", "Bo Roy", "Cy Fox")
+LINES = {
+    "chat.txt": ("", "{date:%d/%m/%Y, %H:%M} - {sender}: {text}\n"),
+    "table.csv": ("author,date,text\n", "{sender},{date:%Y-%m-%d %H:%M},{text}\n"),
+    "table.jsonl": ("", '{{"author": "{sender}", "date": "{date}", "text": "{text}"}}\n'),
+}
 
 
-def measure(name, keys, registry):
-    folders = [CORPORA / name / key for key in keys]
-    paths = [str(path) for folder in folders for path in folder.rglob("*.txt")]
+def small_files(name, registry):
+    paths = list((CORPORA / name / "known").rglob("*.txt"))
+    bare = best(lambda: [path.read_bytes().decode(errors="replace") for path in paths], 7)
+    return name, len(paths), bare, best(lambda: load(CORPORA / name / "known", registry=registry), 7)
 
-    def loaded(**options):
-        corpora = (load(f, registry, key=f.name, labelled=False, **options) for f in folders)
-        return [document for corpus in corpora for document in corpus.documents]
 
-    # In turns, so that a busy spell of the machine falls on both.
-    turns = [(best(lambda: bare(paths), 1), best(loaded, 1)) for _ in range(REPEATS)]
-    floor, ours = map(min, zip(*turns, strict=True))
-    stated = best(lambda: loaded(encoding="utf-8"), REPEATS)
-    batch = Batch.of(Pipeline(registry), loaded())
-    search = best(lambda: duplicates.pairs(batch), REPEATS)
-    return name, len(paths), floor, ours, ours / floor, stated, search
+def slow_files(suffix, make, folder, registry):
+    paths = sorted((CORPORA / "federalist").rglob("*.txt"))
+    texts = [path.read_bytes().decode("ascii", "ignore").split() for path in paths]
+    for number in range(500):
+        words = texts[number % len(texts)]
+        lines = [" ".join(words[at : at + 12]) for at in range(0, len(words), 12)]
+        formats.write(folder, {f"{number}{suffix}": make(lines)})
+    seconds = []
+    for jobs in (1, 2):
+        with running(Runtime(jobs)):
+            seconds.append(best(lambda: load(folder, registry=registry), 2))
+    return suffix, *seconds
+
+
+def messages(path, count):
+    header, line = LINES[path.name]
+    with path.open("w", encoding="utf-8") as file:
+        file.write(header)
+        for number in range(count):
+            date = datetime(2020, 1, 1) + timedelta(minutes=number)
+            text = f"message {number} says that we shall meet at the quay by noon or a little later"
+            file.write(line.format(date=date, sender=SENDERS[number % 3], text=text))
+    code = f"import forensics_core as f; assert len(f.load({str(path)!r}, since='2020-01-01')) == {count}"
+    cost = process(sys.executable, "-c", code, repeats=1)
+    return path.name, count, cost.seconds, cost.megabytes
 
 
 def main():
     registry = Registry()
-    show(
-        "Loading (seconds)",
-        ["corpus", "files", "reads and chardet", "load", "ratio", "`encoding` set", "duplicates"],
-        [
-            measure("c50", ["known", "questioned"], registry),
-            measure("italian", ["known"], registry),
-        ],
-    )
-    imported = ", ".join(sorted(LIBRARIES & set(sys.modules))) or "none"
-    print(f"\nOther formats' libraries imported: {imported}")
+    rows = [small_files(name, registry) for name in ("c50", "italian")]
+    show("Plain text (seconds)", ["corpus", "files", "bare reads", "load"], rows)
+    makers = {
+        ".pdf": lambda lines: formats.pdf([lines[at : at + 50] for at in range(0, len(lines), 50)]),
+        ".docx": lambda lines: formats.docx("".join(map(formats.docx_paragraph, lines))),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [slow_files(s, make, Path(scratch, s), registry) for s, make in makers.items()]
+        show("500 files (seconds)", ["format", "one core", "two cores"], rows)
+        rows = [messages(Path(scratch, name), n) for name in LINES for n in (100_000, 1_000_000)]
+        show("Messages, whole process", ["file", "messages", "seconds", "MiB"], rows)
 
 
 if __name__ == "__main__":
