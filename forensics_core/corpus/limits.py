@@ -1,5 +1,6 @@
 """The sizes past which input is refused, and the one way that a zip is opened."""
 
+from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
 from forensics_core.errors import InputError
@@ -35,16 +36,33 @@ def check_growth(size: int, characters: int) -> None:
         )
 
 
+@dataclass
+class Unpacking:
+    """What the zips of one corpus come to. Many, or nested ones, may not outgrow a single one."""
+
+    packed: int = 0
+    size: int = 0
+    members: int = 0
+
+    def admit(self, size: int, members: int) -> None:
+        limit = min(MAX_ARCHIVE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * self.packed))
+        if self.size + size > limit or self.members + members > MAX_ARCHIVE_MEMBERS:
+            whose = "these zips together" if self.members else "a zip of its size"
+            raise InputError(
+                f"It would unpack to {size // MEGABYTE:,} MB in {members:,} file(s), past the "
+                f"limit of {limit // MEGABYTE:,} MB and {MAX_ARCHIVE_MEMBERS:,} files for {whose}. "
+                "If you trust it, unpack it and give its texts."
+            )
+        self.size, self.members = self.size + size, self.members + members
+
+
 class Archive:
-    """A zip, read in memory within the limits. No member is ever written to disk.
+    """A zip, read in memory within the limits. No member is ever written to disk."""
 
-    A zip that lay in an `outer` one counts towards the limits of that.
-    """
-
-    def __init__(self, file: IO[bytes], outer: "Archive | None" = None) -> None:
+    def __init__(self, file: IO[bytes], unpacking: Unpacking | None = None) -> None:
         import zipfile
 
-        packed = file.seek(0, 2)
+        unpacking = unpacking or Unpacking(file.seek(0, 2))
         try:
             self._zip = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, ValueError, NotImplementedError, OSError):
@@ -53,18 +71,7 @@ class Archive:
                 "Save it again."
             ) from None
         self.members = [member for member in self._zip.infolist() if not member.is_dir()]
-        unpacked = sum(member.file_size for member in self.members)
-        allowed = min(MAX_ARCHIVE_BYTES, max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed))
-        self.depth: int = outer.depth + 1 if outer else 1
-        self._room: list[int] = outer._room if outer else [allowed, MAX_ARCHIVE_MEMBERS]
-        allowed, most = self._room
-        if unpacked > allowed or len(self.members) > most:
-            raise InputError(
-                f"It would unpack to {unpacked // MEGABYTE:,} MB in {len(self.members):,} file(s), "
-                f"past the limit of {allowed // MEGABYTE:,} MB and {most:,} files "
-                "for a zip of its size. If you trust it, unpack it and give its texts."
-            )
-        self._room[:] = allowed - unpacked, most - len(self.members)
+        unpacking.admit(sum(member.file_size for member in self.members), len(self.members))
 
     def read(self, member: "str | ZipInfo") -> bytes:
         import zipfile

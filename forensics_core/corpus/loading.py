@@ -7,9 +7,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from operator import attrgetter
+from typing import NamedTuple
 
 from forensics_core.corpus import files, memory, senders, zips
 from forensics_core.corpus.files import File
+from forensics_core.corpus.limits import Unpacking
 from forensics_core.corpus.listing import Entry, Listing, arrange
 from forensics_core.corpus.reading import Keep, Readers
 from forensics_core.corpus.selection import Selection
@@ -24,14 +26,20 @@ Source = Path | memory.Texts | memory.Frame
 """A string is always a path."""
 
 
+class Unreadable(NamedTuple):
+    cause: str
+    author: str | None
+    """Whose the file would have been."""
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Documents with unique names, sorted by name."""
 
     documents: tuple[Document, ...]
     warnings: tuple[Notice, ...] = ()
-    unreadable: Mapping[str, str] = field(default_factory=dict)
-    """The files that were skipped, each with the cause."""
+    unreadable: Mapping[str, Unreadable] = field(default_factory=dict)
+    """The files that were skipped, by name."""
 
 
 def load(
@@ -117,7 +125,7 @@ def _files(path: str, opened: ExitStack, readers: Readers) -> list[File]:
             found = files.in_folder(path)
             if not found and os.path.exists(os.path.join(path, LEDGER)):
                 raise InputError("It holds the results of a run. Give the folder of texts.")
-            return list(zips.unzipped(found, readers.want))
+            return list(zips.unzipped(found, readers.want, Unpacking()))
         if (file := File.at(path)).suffix != ".zip" or not os.path.isfile(path):
             return [file]
         return zips.in_zip(opened.enter_context(open(path, "rb")), readers.want)
@@ -168,13 +176,14 @@ def _checked(documents: list[Document], found: Listing, place: str) -> Corpus:
             f"No author is given for {listing(orphans)} in {place}. {found.remedy}", found.key
         )
     usual = usual_spellings(d.author for d in documents if d.author)
+    authors = {e.file.name: e.author for e in found.entries if e.file.name in found.unreadable}
     return Corpus(
         tuple(
             replace(d, author=usual[d.author]) if d.author and d.author != usual[d.author] else d
             for d in documents
         ),
         (*found.warnings, *_merged_authors(documents, usual)),
-        found.unreadable,
+        {name: Unreadable(why, authors.get(name)) for name, why in found.unreadable.items()},
     )
 
 

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING
 
 from forensics_core.corpus import files
 from forensics_core.corpus.files import File
-from forensics_core.corpus.limits import MAX_FOLDER_DEPTH, MAX_ZIP_DEPTH, Archive
+from forensics_core.corpus.limits import MAX_FOLDER_DEPTH, MAX_ZIP_DEPTH, Archive, Unpacking
 from forensics_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -21,11 +21,40 @@ _CODE_PAGES = ("cp737", "cp850", "cp852", "cp857", "cp862", "cp866", "cp1251", "
 _CODE_PAGES_CJK = ("cp932", "gb18030", "cp949", "big5hkscs")
 
 
-def in_zip(
-    stream: IO[bytes], wanted: Callable[[File], bool], outer: Archive | None = None
-) -> list[File]:
+def in_zip(stream: IO[bytes], wanted: Callable[[File], bool]) -> list[File]:
     """The members, named as if the folder that was zipped had been given."""
-    archive = Archive(stream, outer)
+    unpacking = Unpacking(stream.seek(0, 2))
+    found = _members(Archive(stream, unpacking))
+    while len(tops := {file.name[: file.name.find("/") + 1] for file in found}) == 1 and (
+        top := tops.pop()
+    ):
+        found = [File(file.name.removeprefix(top), file.read) for file in found]
+    return list(unzipped(found, wanted, unpacking, 1))
+
+
+def unzipped(
+    found: list[File], wanted: Callable[[File], bool], unpacking: Unpacking, depth: int = 0
+) -> Iterator[File]:
+    """Each zip gives way to its members, as a folder of its name, unless a reader wants it."""
+    for file in found:
+        if file.suffix != ".zip" or wanted(file):
+            yield file
+            continue
+        try:
+            if depth >= MAX_ZIP_DEPTH:
+                raise InputError(f"Zips may be nested {MAX_ZIP_DEPTH} deep. Unpack this one.")
+            data = file.read()
+            unpacking.packed += 0 if depth else len(data)
+            if not (members := _members(Archive(io.BytesIO(data), unpacking))):
+                raise InputError("The zip holds no texts. Add some, or remove it.")
+        except InputError as error:
+            yield files.refused(file.name, str(error))
+            continue
+        members = [File(f"{file.name}/{name}", read) for name, read in members]
+        yield from unzipped(members, wanted, unpacking, depth + 1)
+
+
+def _members(archive: Archive) -> list[File]:
     found = [
         File(name.replace("\\", "/").removeprefix("./"), partial(archive.read, member))
         for name, member in zip(_names(archive.members), archive.members, strict=True)
@@ -38,30 +67,7 @@ def in_zip(
                 f"Its folders are nested past the limit of {MAX_FOLDER_DEPTH} levels. Flatten them."
             )
     present = {file.name for file in found}
-    found = files.less_results([file for file in found if _is_text(file.name, present)])
-    while len(tops := {file.name[: file.name.find("/") + 1] for file in found}) == 1 and (
-        top := tops.pop()
-    ):
-        found = [File(file.name.removeprefix(top), file.read) for file in found]
-    return list(unzipped(found, wanted, archive))
-
-
-def unzipped(
-    found: list[File], wanted: Callable[[File], bool], outer: Archive | None = None
-) -> Iterator[File]:
-    """Each zip gives way to its members, as a folder of its name, unless a reader wants it."""
-    for file in found:
-        if file.suffix != ".zip" or wanted(file):
-            yield file
-            continue
-        try:
-            if outer and outer.depth >= MAX_ZIP_DEPTH:
-                raise InputError(f"Zips may be nested {MAX_ZIP_DEPTH} deep. Unpack this one.")
-            if not (members := in_zip(io.BytesIO(file.read()), wanted, outer)):
-                raise InputError("The zip holds no texts. Add some, or remove it.")
-            yield from (File(f"{file.name}/{name}", read) for name, read in members)
-        except InputError as error:
-            yield files.refused(file.name, str(error))
+    return files.less_results([file for file in found if _is_text(file.name, present)])
 
 
 def _is_text(name: str, present: set[str]) -> bool:

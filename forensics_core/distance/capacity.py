@@ -2,14 +2,17 @@
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from forensics_core.documents import Document
 from forensics_core.errors import InputError
 from forensics_core.runtime import current
 
 SURELY_FITS = 1 << 27
 """Bytes below which nothing is looked up."""
+BYTES_PER_CHARACTER = 24
+"""Tokenizing takes 13 at its peak, and attribution about as much again."""
 _GROUPS, _MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 
@@ -18,6 +21,12 @@ def need_memory(size: int, what: str, remedy: str) -> None:
         raise InputError(
             f"{what} would need {amount(size)} of memory, and {amount(free)} is free. {remedy}"
         )
+
+
+def need_text_memory(documents: Iterable[Document]) -> None:
+    size = sum(len(document.text) for document in documents)
+    remedy = "Use fewer or shorter texts, or a machine with more memory."
+    need_memory(BYTES_PER_CHARACTER * size, f"Texts of {size:,} characters", remedy)
 
 
 def need_matrices(texts: int, held: int, saved: int = 0) -> None:

@@ -48,7 +48,7 @@ def load(
         if not (on_unreadable and notice.kind == "unreadable"):
             warn(notice.kind, notice.message, notice.documents)
     if on_unreadable:
-        for name, cause in sorted(loaded.unreadable.items()):
+        for name, (cause, _) in sorted(loaded.unreadable.items()):
             on_unreadable(name, cause)
     return list(loaded.documents)
 

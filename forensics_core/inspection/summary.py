@@ -9,6 +9,7 @@ from typing import Any
 
 from forensics_core.corpus import Source
 from forensics_core.corpus.selection import Moment, Selection
+from forensics_core.distance.capacity import need_text_memory
 from forensics_core.documents import Document, Notice
 from forensics_core.inference import duplicates
 from forensics_core.inspection import confounds
@@ -141,6 +142,7 @@ def inspect(
         skip_unreadable=True,
         keep_gutenberg=keep_gutenberg,
     )
+    need_text_memory(loaded.documents)
     documents, batch = loaded.documents, Batch.of(Pipeline(registry), loaded.documents)
     texts = tuple(map(_summary, documents, batch.lengths.tolist()))
     authors, pairs = tuple(_authors(texts)), duplicates.pairs(batch)

@@ -23,7 +23,12 @@ LINES = {
 def small_files(name, registry):
     paths = list((CORPORA / name / "known").rglob("*.txt"))
     bare = best(lambda: [path.read_bytes().decode(errors="replace") for path in paths], 7)
-    return name, len(paths), bare, best(lambda: load(CORPORA / name / "known", registry=registry), 7)
+    return (
+        name,
+        len(paths),
+        bare,
+        best(lambda: load(CORPORA / name / "known", registry=registry), 7),
+    )
 
 
 def slow_files(suffix, make, folder, registry):
@@ -48,7 +53,8 @@ def messages(path, count):
             date = datetime(2020, 1, 1) + timedelta(minutes=number)
             text = f"message {number} says that we shall meet at the quay by noon or a little later"
             file.write(line.format(date=date, sender=SENDERS[number % 3], text=text))
-    code = f"import forensics_core as f; assert len(f.load({str(path)!r}, since='2020-01-01')) == {count}"
+    loading = f"load({str(path)!r}, since='2020-01-01')"
+    code = f"from forensics_core import load; assert len({loading}) == {count}"
     cost = process(sys.executable, "-c", code, repeats=1)
     return path.name, count, cost.seconds, cost.megabytes
 

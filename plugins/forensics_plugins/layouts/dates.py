@@ -8,6 +8,10 @@ from datetime import date, time
 _DATE = re.compile(
     r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4})(?:,? +(\d\d?):(\d\d)(?::(\d\d))? ?([ap]m)?)?", re.I
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED = re.compile(
+    rf"(?:(\d\d?)[ -])?({'|'.join(_MONTHS)})[a-z]*\.?(?(1)| (\d\d?)),?[ -](\d{{4}})", re.I
+)
 
 
 def day_first(cells: Iterable[str]) -> bool | None:
@@ -24,7 +28,11 @@ def day_first(cells: Iterable[str]) -> bool | None:
 
 def iso(cell: str, day_first: bool | None) -> str:
     """In ISO 8601, or unchanged if it is no date or could be either of two."""
-    if not (match := _DATE.fullmatch(cell)):
+    numeric = cell
+    if named := _NAMED.match(cell):
+        number = _MONTHS.index(named[2].lower()) + 1
+        numeric = f"{named[4]}-{number}-{named[1] or named[3]}{cell[named.end() :]}"
+    if not (match := _DATE.fullmatch(numeric)):
         return cell
     first, _, second, third, hour, minute, seconds, half = match.groups()
     if len(first) == 4:

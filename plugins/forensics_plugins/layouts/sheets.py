@@ -136,7 +136,7 @@ def _rows(
                 "cell that holds the mark that separates cells."
             )
         repeats = cells and cells[0].strip() == header[0] and list(map(tidy, cells)) == header
-        if any(map(str.strip, cells)) and not repeats:
+        if any(map(str.strip, cells)) and not repeats and cells != ["```"]:
             rows.append(Row(line, {h: c for h, c in zip(header, cells, strict=False) if h}))
     return headings, rows
 

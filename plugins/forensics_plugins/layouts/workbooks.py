@@ -11,6 +11,8 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 MAX_CELLS = 20_000_000
 """Of one sheet, from its first cell to its last: the empty ones between take memory too."""
 _CELL = re.compile(rb"""<(?:\w{1,20}:)?c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,9})(\d{1,12})["']""")
+_ROW_OR_CELL = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?=[\s/>])[^<>]*")
+_REPEATED = re.compile(rb"""-repeated=["'](\d{1,12})""")
 
 
 def worksheets(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
@@ -36,15 +38,41 @@ def worksheets(data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
 def _check_size(archive: Archive) -> None:
     for member in archive.members:
         if "worksheets/" in member.filename:
-            width = height = 0
-            for cell in _CELL.finditer(archive.read(member)):
-                # Letters in base 36 overstate a column's number a little, and keep the order.
-                width, height = max(width, int(cell[1], 36) - 9), max(height, int(cell[2]))
-            if width * height > MAX_CELLS:
-                raise InputError(
-                    f"A sheet spans more than the limit of {MAX_CELLS:,} cells. Delete any stray "
-                    "cell far from the table, or save the sheet as CSV."
-                )
+            cells = _excel_cells(archive.read(member))
+        elif member.filename == "content.xml":
+            cells = _opendocument_cells(archive.read(member))
+        else:
+            continue
+        if cells > MAX_CELLS:
+            raise InputError(
+                f"A sheet spans more than the limit of {MAX_CELLS:,} cells. Delete any stray "
+                "cell far from the table, or save the sheet as CSV."
+            )
+
+
+def _excel_cells(xml: bytes) -> int:
+    columns, height = {b"A"}, 0
+    for cell in _CELL.finditer(xml):
+        columns.add(cell[1].upper())
+        height = max(height, int(cell[2]))
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    return height * sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(last[::-1]))
+
+
+def _opendocument_cells(xml: bytes) -> int:
+    """A row or cell may stand for many. Empty ones at the ends are never made."""
+    row = column = width = height = 0
+    for tag in _ROW_OR_CELL.finditer(xml):
+        times = int(repeated[1]) if (repeated := _REPEATED.search(tag[0])) else 1
+        if tag[1] == b"-row":
+            row, column = row + times, 0
+        elif tag[1]:
+            column += times
+            if b"value-type" in tag[0]:
+                width, height = max(width, column), max(height, row)
+        else:
+            row = 0
+    return width * height
 
 
 def _text(value: object) -> str:

@@ -71,6 +71,8 @@ def test_nested_zips_share_one_limit(tmp_path):
     write(tmp_path, {"all.zip": zipped({"1.zip": inner, "2.zip": inner})})
     with pytest.raises(InputError, match=r"2\.zip: It would unpack to 30 MB"):
         load(tmp_path / "all.zip")
+    with pytest.raises(InputError, match=r"2\.zip: It would unpack to 30 MB"):
+        load(write(tmp_path / "folder", {"1.zip": inner, "2.zip": inner}))
 
 
 @pytest.mark.parametrize(("target", "cause"), [("gone", "link to 'gone'"), ("link", "in a circle")])

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from forensics_core import InputError, reuse, run
+from forensics_core import InputError, inspect, reuse, run
 from forensics_core.cli import app
 from formats import write
 
@@ -73,3 +73,10 @@ def test_skip_unreadable_skips_a_file_that_pairs_lists(tmp_path):
     write(tmp_path, files)
     result = reuse(tmp_path / "q", tmp_path / "s", pairs=tmp_path / "pairs", skip_unreadable=True)
     assert any("1 line of `pairs`, for 'b.pdf'" in w["message"] for w in result["warnings"])
+
+
+def test_texts_too_large_for_the_memory_are_refused_before_any_work(monkeypatch):
+    monkeypatch.setattr("forensics_core.distance.capacity.free_memory", lambda: 10**8)
+    for command in (reuse, inspect):
+        with pytest.raises(InputError, match="10,000,000 characters would need 240 MB"):
+            command(["word " * 10**6, "more " * 10**6])

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -60,7 +61,13 @@ def test_opendocument(tmp_path):
         "META-INF/manifest.xml": "<manifest:manifest/>",
         "content.xml": f'<table:table table:name="a">{body}</table:table>',
     }
-    assert rows(write(tmp_path, {"t.ods": zipped(parts)})) == [("Zoé", None, "one\ntwo")]
+    assert rows(write(tmp_path, {"t.ods": zipped(parts, zipfile.ZIP_STORED)})) == [
+        ("Zoé", None, "one\ntwo")
+    ]
+    many = '<table:table-row table:number-rows-repeated="99000000">'
+    parts["content.xml"] = parts["content.xml"].replace("<table:table-row>", many)
+    with pytest.raises(InputError, match="20,000,000 cells"):
+        load(write(tmp_path, {"t.ods": zipped(parts, zipfile.ZIP_STORED)}))
 
 
 def test_a_damaged_or_vast_workbook_is_refused(tmp_path):
@@ -102,6 +109,8 @@ def test_a_tsv_reads_alike_quoted_or_not(tmp_path, texts):
         (["2020.03.04 9:05"], "2020-03-04T09:05"),
         (["04/03/2020", "13/03/2020"], "2020-03-04T00:00"),
         (["3/4/2020 12:05 AM", "3/13/2020"], "2020-03-04T00:05"),
+        (["4 Mar 2020"], "2020-03-04T00:00"),
+        (['"March 4, 2020 1:05 PM"'], "2020-03-04T13:05"),
         (["4.3.2020"], "2020-03-04T00:00"),
         (["04/03/2020", "05/03/2020"], None),
         (["13/03/2020", "03/13/2020"], None),
