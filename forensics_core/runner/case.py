@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 import numpy as np
 
 from forensics_core import corpus
+from forensics_core.corpus.loading import Unreadable
 from forensics_core.corpus.selection import Selection
+from forensics_core.distance.capacity import need_text_memory
 from forensics_core.documents import Document
 from forensics_core.errors import InputError
 from forensics_core.index import is_index
@@ -41,8 +43,8 @@ class Case(Generic[T]):
     pipeline: Pipeline
     read: dict[str, Sequence[Document]] = field(default_factory=dict)
     """The documents that were read, by corpus key, for the provenance."""
-    unreadable: dict[str, Mapping[str, str]] = field(default_factory=dict)
-    """The files that were skipped, by corpus key, each with the cause."""
+    unreadable: dict[str, Mapping[str, Unreadable]] = field(default_factory=dict)
+    """The files that were skipped, by corpus key, each with its `cause` and `author`."""
 
     @cached_property
     def methods(self) -> list[Method]:
@@ -58,7 +60,10 @@ class Case(Generic[T]):
     def documents(
         self, key: str, *, labelled: bool | None = None, skip_unreadable: bool = False
     ) -> Sequence[Document]:
-        """The texts under a `[corpus]` key, as read. `labelled` overrides the key's own."""
+        """The texts under a `[corpus]` key, as read. `labelled` overrides the key's own.
+
+        With `skip_unreadable`, files that cannot be read go to `unreadable` whatever the task says.
+        """
         labelled = fields_of(type(self.settings))[key].labelled if labelled is None else labelled
         source = self.settings.corpus[key]
         loaded = corpus.load(
@@ -76,6 +81,7 @@ class Case(Generic[T]):
         for notice in loaded.warnings:
             warn(notice.kind, notice.message, notice.documents)
         self.read[key], self.unreadable[key] = loaded.documents, loaded.unreadable
+        need_text_memory(document for some in self.read.values() for document in some)
         return loaded.documents
 
     def index(self, key: str) -> "Snapshot":
