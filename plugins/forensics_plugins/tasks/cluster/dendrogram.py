@@ -105,7 +105,7 @@ def _drawn(
         bottom=10 * (bottom == at.edges[-1]),
         legend=list(looks.items()) * first,
     )
-    width, support = drawing.WIDTH - 10 - right, tree["support"] if lines[0] else None
+    width, support = drawing.WIDTH - 10 - right, (lines[0] and tree["support"]) or []
     axes, x, y = canvas.axes, at.x * (width - (NUMBER if support else 0) - 2), at.y
     here = (top <= y) & (y < bottom)
     branches, rows = np.flatnonzero(here[:-1]), np.flatnonzero(here[:leaves])
@@ -114,7 +114,7 @@ def _drawn(
     axes.hlines(y[rows], x[rows], width, drawing.GREY, ":", linewidth=0.4)
     marks = np.column_stack([np.full(len(rows), width), y[rows]])
     scatter(canvas, marks, [kinds[row] for row in rows], looks)
-    for row in rows:
+    for row in rows.tolist():
         for number, line in enumerate(lines[row]):
             down = y[row] + LINE * (number - (len(lines[row]) - 1) / 2)
             axes.text(width + 7, down, line, va="center_baseline")

@@ -70,11 +70,12 @@ def plane(
     spots = spots / extent + [width / 2, height / 2]
     scatter(canvas, spots, kinds, looks)
     taken = [(x - 3, x + 3, y) for x, y in spots]
-    for name, (x, y) in zip(names, spots, strict=True) if len(names) <= MAPPED else ():
-        text = printable(name)
+    sizes = Counter(values)  # A lone text is named first, since its mark tells least.
+    for at in sorted(range(len(names)), key=lambda at: sizes[values[at]])[:MAPPED]:
+        text, (x, y) = printable(names[at]), spots[at]
         span = cell_len(text) * drawing.CELL * 0.85
         for left, right, align in ((x + 6, x + 6 + span, "left"), (x - 6 - span, x - 6, "right")):
-            clear = all(b < left or a > right or abs(y - at) > drawing.FONT for a, b, at in taken)
+            clear = all(b < left or a > right or abs(y - c) > drawing.FONT for a, b, c in taken)
             if clear and left > 2 and right < width - 2:
                 taken.append((left, right, y))
                 anchor = left if align == "left" else right

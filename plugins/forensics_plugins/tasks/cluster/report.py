@@ -10,7 +10,6 @@ from forensics_core import (
     Fold,
     Result,
     Story,
-    Table,
     count,
     either,
     file_name,
@@ -58,7 +57,7 @@ def story(result: Result) -> Story:
         else "The branches were not tested by resampling."
     )
     validation = [f"{tested} Labels played no part in any tree."]
-    compared = [_compared(result)] if len(methods) > 1 else []
+    compared = [result.tables["comparison"]] if len(methods) > 1 else []
     return Story("Which texts belong together?", finding, LIMITS, evidence, compared, validation)
 
 
@@ -86,18 +85,6 @@ def _finding(result: Result, method: str) -> Iterator[str]:
         g for g in found["groups"] if g["stability"] is not None and g["stability"] < STABLE
     ]:
         yield f"Do not rely on {len(loose)} of the clusters: resampling breaks them up."
-
-
-def _compared(result: Result) -> Table:
-    rows = [
-        (name, m["count"], m["silhouette"], (m["agreement"] or {}).get("adjusted_rand"))
-        for name, m in result["methods"].items()
-    ]
-    note = (
-        "The silhouette is near 1 where clusters stand well apart. The adjusted Rand index is 1 "
-        "where they match the authors exactly, and 0 where they match only by chance."
-    )
-    return Table("", "", ("method", "clusters", "silhouette", "adjusted Rand"), rows, note=note)
 
 
 def _pictures(

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from forensics_core import Result, Table, file_name
@@ -11,11 +12,14 @@ from forensics_plugins.tasks.distances.tables import matrix_tables
 STABLE = 0.6
 
 LABELS_SHOWN = 4
+PRINTED = 3
+"""Of more methods than this, only the first has its clusters printed."""
 
 
 def tables(result: Result) -> Iterator[Table]:
-    for method, found in result["methods"].items():
-        yield _summary(method, found, result["labels"])
+    for number, (method, found) in enumerate(result["methods"].items()):
+        main = not number or len(result["methods"]) <= PRINTED
+        yield replace(_summary(method, found, result["labels"]), main=main)
         yield _mixed(result, method)
         facts = (result["labels"], found["silhouettes"], found["map"]["points"])
         rows = [
@@ -37,8 +41,28 @@ def tables(result: Result) -> Iterator[Table]:
                 yield Table(
                     f"{kind}/{file_name(method)}", title, (heading, "PC1", "PC2"), rows, False
                 )
+    if len(result["methods"]) > 1:
+        yield _compared(result)
     yield from matrix_tables(result)
     yield from network_tables(result)
+
+
+def _compared(result: Result) -> Table:
+    rows = [
+        (name, m["count"], m["silhouette"], (m["agreement"] or {}).get("adjusted_rand"))
+        for name, m in result["methods"].items()
+    ]
+    note = (
+        "The silhouette is near 1 where clusters stand well apart. The adjusted Rand index is 1 "
+        "where they match the authors exactly, and 0 where they match only by chance."
+    )
+    return Table(
+        "comparison",
+        "Methods compared",
+        ("method", "clusters", "silhouette", "adjusted Rand"),
+        rows,
+        note=note,
+    )
 
 
 def _mixed(result: Result, method: str) -> Table:
