@@ -6,6 +6,8 @@ from forensics_core import CorpusValue, InputError, Task, corpus_key
 from forensics_core import Settings as Common
 from forensics_core import setting as setting
 
+RISK = 0.05
+
 
 class Settings(Common):
     """Weigh whether one author wrote the known and the questioned texts."""
@@ -24,6 +26,17 @@ class Settings(Common):
     )
     calibration: CorpusValue | None = corpus_key(
         "PAN's problems with their truth, to calibrate on.", default=None, option=True
+    )
+    risk: float | None = setting(
+        f"The share of wrong verdicts to allow. Unless set: {RISK}, but PAN's problems are "
+        "answered at even odds.",
+        default=None,
+        example=RISK,
+        above=0,
+        most=0.5,
+    )
+    evidence: int | list[str] | None = setting(
+        "The texts whose answers to explain, or how many.", default=None, example=5, least=0
     )
 
     def check(self) -> None:

@@ -1,45 +1,106 @@
 """Did the author of the known texts write the questioned one?"""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from forensics_core import Case, Findings, InputError, file_name, metrics, warn
-from forensics_plugins.tasks.verify import Settings, problems
-from forensics_plugins.tasks.verify.examiner import Examiner, Finding
-from forensics_plugins.tasks.verify.mismatch import mismatched
-from forensics_plugins.tasks.verify.plan import Material, Plan, plan
-from forensics_plugins.tasks.verify.scored import VERBAL_SCALE, verbal
-from forensics_plugins.tasks.verify.strangers import refusals
+from forensics_core import (
+    VERBAL_SCALE,
+    Case,
+    Document,
+    Findings,
+    InputError,
+    Problem,
+    file_name,
+    fold,
+    metrics,
+    warn,
+)
+from forensics_plugins.tasks.attribute.evidence import chosen
+from forensics_plugins.tasks.verify import RISK, Settings, evidence, problems
+from forensics_plugins.tasks.verify.plan import Material, plan
+from forensics_plugins.tasks.verify.screening import Screening, refusals
+from forensics_plugins.tasks.verify.verifier import Verifier
 
 
 def run(case: Case[Settings]) -> Findings:
-    material = _material(case)
-    plans = [plan(part, case.pipeline) for part in material.by_language()]
+    material, settings = _material(case), case.settings
+    one_case = material.suspect is not None
+    risk = settings.risk or (RISK if one_case else None)
+    plans = [plan(part, case.pipeline, settings.seed) for part in material.by_language()]
     for one in plans:
-        if one.reference_authors and not (one.population or material.calibration):
+        if one.reference_authors and not (one.population or one.calibration):
             warn(
                 "few-reference-authors",
                 f"`reference` has {one.reference_authors} other author(s), so a ratio weighs the "
                 "known author against them alone. To speak of anyone else, add more authors.",
             )
-    screened = [(one, refusals(one), mismatched(one)) for one in plans]
-    methods = {
-        method.name: _examined(
-            [Examiner.of(*each, method, case.settings.seed) for each in screened]
-        )
-        for method in case.methods
-    }
-    files = {}
-    if "problems" in case.settings.corpus:
-        pairs = problems.pairs_file(case.settings.corpus["problems"]) is not None
-        for method, found in methods.items():
-            values = {answer["problem"]: answer["pan_value"] for answer in found["answers"]}
-            name, contents = problems.answers_file(values, pairs=pairs)
-            files[f"pan/{file_name(method)}/{name}"] = contents
-    return Findings({"verbal_scale": VERBAL_SCALE, "methods": methods}, files=files)
+    screened = [(one, Screening.of(one)) for one in plans]
+    names = [problem.name for problem in material.problems]
+    explained = chosen(settings.evidence, names, case.reported) if one_case else set()
+    candidate = _candidate(material)
+    methods, files = {}, {}
+    for method in case.methods:
+        verifiers = [Verifier.of(*each, method, risk, settings.seed) for each in screened]
+        answers, calibrations = _answered(verifiers)
+        found = evidence.gather(verifiers[0], method, answers, explained, candidate)
+        answers.sort(key=lambda answer: answer["problem"])
+        methods[method.name] = {
+            "answers": answers,
+            "calibrations": calibrations,
+            "metrics": _metrics(answers),
+            "evidence": found,
+        }
+        if not one_case:
+            pairs = problems.pairs_file(settings.problems) is not None
+            for name, contents in problems.answers_files(answers, pairs=pairs).items():
+                files[f"pan/{file_name(method.name)}/{name}"] = contents
+    fields = {"candidate": candidate, "risk": risk, "verbal_scale": VERBAL_SCALE}
+    return Findings(fields | {"methods": methods}, files=files)
+
+
+def own_author_p_values(
+    case: Case[Any], known: Mapping[str, Sequence[Document]], questioned: Mapping[str, Document]
+) -> dict[str, float | None]:
+    """For each author's questioned text: the share of a true author's texts that score as low.
+
+    Both mappings go by author, and each author's reference is the others' known texts. The value
+    is None where the text cannot be judged, or the run's first method fails its validation.
+    """
+    asked = [Problem(a, tuple(known[a]), text) for a, text in questioned.items() if known.get(a)]
+    found: dict[str, float | None] = dict.fromkeys(questioned)
+    if asked:
+        reference = [replace(text, author=a) for a, texts in known.items() for text in texts]
+        seed = case.settings.seed
+        one = plan(Material(asked, reference=reference), case.pipeline, seed)
+        verifier = Verifier.of(one, Screening(refusals(one), set()), case.methods[0], RISK, seed)
+        found |= {answer["problem"]: answer["p_same_author"] for answer in verifier.answers()[0]}
+    return found
+
+
+def _answered(verifiers: Sequence[Verifier]) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+    """The answers and calibrations of every language together."""
+    answers: list[dict[str, Any]] = []
+    calibrations: list[dict[str, Any]] = []
+    for verifier in verifiers:
+        some, theirs = verifier.answers()
+        for answer in some:
+            if answer["calibration"] is not None:
+                answer["calibration"] += len(calibrations)
+        answers += some
+        calibrations += theirs
+    return answers, calibrations
+
+
+def _candidate(material: Material) -> str | None:
+    """The known author's name, where a label or the name of their folder gives one."""
+    name = material.suspect or ""
+    return (
+        None if fold(name) in ("", "known") or name == material.problems[0].known[0].name else name
+    )
 
 
 def _material(case: Case[Settings]) -> Material:
@@ -61,34 +122,6 @@ def _material(case: Case[Settings]) -> Material:
     return Material(asked, calibration, reference, suspect, case.settings.language)
 
 
-def _examined(examiners: Sequence[Examiner]) -> dict[str, Any]:
-    answers: list[dict[str, Any]] = []
-    calibrations: list[dict[str, Any]] = []
-    for examiner in examiners:
-        for findings, calibration in examiner.findings():
-            place = len(calibrations) if calibration else None
-            answers += [{**_answer(examiner.plan, f), "calibration": place} for f in findings]
-            calibrations += [calibration] if calibration else []
-    answers.sort(key=lambda answer: answer["problem"])
-    return {"answers": answers, "calibrations": calibrations, "metrics": _metrics(answers)}
-
-
-def _answer(plan: Plan, finding: Finding) -> dict[str, Any]:
-    problem, verdict = plan.material.problems[finding.problem], finding.verdict
-    return {
-        "problem": problem.name,
-        "score": finding.score,
-        "scored": finding.scored,
-        "same": verdict.same,
-        "log10_lr": verdict.log10_lr,
-        "verbal": None if verdict.log10_lr is None else verbal(verdict.log10_lr),
-        "bounded": verdict.bounded,
-        "reason": verdict.reason,
-        "pan_value": verdict.value,
-        "truth": problem.same,
-    }
-
-
 def _metrics(answers: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
     """Over the problems whose truth is given. A missing ratio counts as 1."""
     judged = [answer for answer in answers if answer["truth"] is not None]
@@ -99,7 +132,7 @@ def _metrics(answers: Sequence[dict[str, Any]]) -> dict[str, Any] | None:
     )
     ratios = np.array([answer["log10_lr"] or 0.0 for answer in judged])
     both = same.any() and not same.all()
-    calibrated = both and any(answer["calibration"] is not None for answer in judged)
+    calibrated = both and any(answer["log10_lr"] is not None for answer in judged)
     return {
         "problems": len(judged),
         "unanswered": sum(answer["same"] is None for answer in judged),

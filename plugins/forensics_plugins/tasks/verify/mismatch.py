@@ -7,14 +7,12 @@ signs are needed together, because a distinctive author often shows one of them 
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
-from forensics_core import Dictionaries, FittedView, Floats, Ints
+from forensics_core import Dictionaries, Floats, Ints
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR
 from forensics_plugins.tasks.verify.plan import Plan
-from forensics_plugins.tasks.verify.strangers import TINY, views_of
 
 MISMATCH = (
     "the reference may be of another kind: both sides differ from it in the same way, which "
@@ -27,8 +25,7 @@ APART = 7.0
 COMMONEST, VOCABULARY = 100, 5000
 LONGEST_SAMPLE = 2000
 """In a longer sample, nearly every shared word would turn up whatever the kind of text."""
-
-_TOKENS = {"measure": "cosine", "dictionary": {"name": "word-ngrams", "n": 1}, "punctuation": True}
+TINY = 1e-9
 
 
 def mismatched(plan: Plan) -> set[int]:
@@ -39,8 +36,8 @@ def mismatched(plan: Plan) -> set[int]:
     for numbers in plan.ready.values():
         for number in numbers:
             sides[plan.trials[number].known].append(number)
-    catalogue, space = plan.catalogue, FittedView.of(views_of(plan, _TOKENS)[0], plan.fitted)
-    counts = cast(Dictionaries, space.profiles(plan.batch))
+    catalogue, tokens = plan.catalogue, plan.batch.texts(punctuation=True).tokens
+    counts = Dictionaries.count(tokens, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
     others = catalogue.members[catalogue.apart_from([], [plan.suspect])]
     reference = _Reference(counts.take(others), _writers(catalogue.authors[others]))
     found: set[int] = set()

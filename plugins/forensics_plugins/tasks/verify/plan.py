@@ -1,9 +1,10 @@
 """What is compared with what. Each distinct text gets one number, however often it recurs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -14,28 +15,31 @@ from forensics_core import (
     Pipeline,
     Problem,
     View,
+    bands,
     canonical,
     duplicates,
     fold,
     language_of,
     listing,
-    sampling,
     warn,
 )
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Catalogue, Cohort, Trial
-from forensics_plugins.tasks.verify.scored import evenly
+from forensics_plugins.tasks.verify.cutting import WHOLE, Cutter, evenly
 
-FEWEST_WORDS = 50
+SHORT, SHORTEST = 100, 50
+"""Fewer words are too few: the second among texts that are themselves that short."""
+FEWEST_WORKS = 5
+"""Questioned works needed in same-author trials, and in different-author ones, for a verdict."""
 FEWEST_IMPOSTORS = 5
 AUTHORS_FOR_A_POPULATION = 5
 """With fewer reference authors, a ratio weighs the known author against just those."""
 MOST_MEMBERS = 600
 """A larger cohort is sampled: its means and spreads no longer change."""
-MOST_PROBES = 300
+MOST_PROBES, MOST_OWN_PROBES = 240, 60
+"""At each length: of other writers' texts, and of the known ones."""
 FEWEST_PROBLEMS, LEAST_SHARE = 4, 0.02
 """A language that is rarer among the problems is a misreading, or has no cohort anyway."""
-WHOLE = 0
-"""The band of texts that are not cut. Any other band n holds texts of n to 2n words."""
+CANDIDATE, OTHERS = "the candidate", "the reference"
 
 
 @dataclass(frozen=True)
@@ -89,43 +93,51 @@ class Plan:
     reference_authors: int
     """Those besides the suspect; 0 unless every reference text has an author."""
     writers: list[list[int]]
-    """Sets of texts that are each by one person."""
-    probes: Mapping[int, Mapping[int, int]]
-    """For each band: some members, and the piece of each that has about that length."""
+    """Sets of texts that are each by one person, for the known side of trials."""
+    probes: Mapping[int, Ints]
+    """For each band: the writers' texts, or pieces of them, to be questioned in trials."""
+    halved: bool
+    """Whether the writers have one work each, so that one half is tried against the other."""
 
     @property
     def population(self) -> bool:
         return self.reference_authors >= AUTHORS_FOR_A_POPULATION
 
+    @property
+    def gives_ratios(self) -> bool:
+        """Whether built trials do. Not a collection's known sets: two may share an author."""
+        return bool(self.reference_authors or self.suspect != NO_AUTHOR)
+
+    def by_candidate(self, text: int) -> bool:
+        return bool(self.catalogue.authors[text] == self.suspect != NO_AUTHOR)
+
     def band(self, text: int) -> int:
-        return _band(self.catalogue.lengths[text]) if self.material.cut else WHOLE
+        return int(bands(self.catalogue.lengths[text])) if self.material.cut else WHOLE
 
     @cached_property
     def fitted(self) -> Batch:
         return self.batch[self.catalogue.members]
 
-    def with_members(self, members: Ints) -> "Plan":
-        return replace(self, catalogue=replace(self.catalogue, members=members))
-
     def apart_from_calibration(self) -> "Plan":
         """With a cohort of the problems' own texts, if those are enough."""
-        if self.material.cut or not self.calibration:
+        if self.material.cut or not self.material.calibration:
             return self
         own = [text for trial in self.trials for text in (trial.questioned, *trial.known)]
-        narrowed = self.with_members(np.intersect1d(self.catalogue.members, own))
+        members = np.intersect1d(self.catalogue.members, own)
+        narrowed = replace(self, catalogue=replace(self.catalogue, members=members))
         return narrowed if narrowed.ready == self.ready else self
 
     def cohort(self, views: Sequence[View]) -> Cohort:
         return Cohort(self.catalogue, self.batch, self.fitted, views)
 
-    def obstacle(self, trial: Trial) -> str | None:
+    def obstacle(self, trial: Trial, fewest: int = SHORTEST) -> str | None:
         """Why a trial cannot be scored, if it cannot."""
         lengths = self.catalogue.lengths
         questioned, known = lengths[trial.questioned], lengths[list(trial.known)].sum()
-        if min(questioned, known) < FEWEST_WORDS:
+        if min(questioned, known) < fewest:
             return (
                 f"too little text: {questioned} questioned and {known} known words, "
-                f"where each side needs {FEWEST_WORDS}"
+                f"where each side needs {fewest}"
             )
         if (count := len(self.catalogue.impostors(trial))) < FEWEST_IMPOSTORS:
             return (
@@ -140,7 +152,13 @@ class Plan:
 
     @cached_property
     def obstacles(self) -> list[str | None]:
-        return [self.obstacle(trial) for trial in self.trials]
+        def fewest(trial: Trial) -> int:
+            if not (self.material.cut and trial.known):
+                return SHORTEST
+            usual = np.quantile(self.catalogue.lengths[list(trial.known)], 0.25)
+            return int(np.clip(usual / 2, SHORTEST, SHORT))
+
+        return [self.obstacle(trial, fewest(trial)) for trial in self.trials]
 
     @cached_property
     def ready(self) -> dict[int, list[int]]:
@@ -152,7 +170,7 @@ class Plan:
         return dict(sorted(ready.items()))
 
 
-def plan(material: Material, pipeline: Pipeline) -> Plan:
+def plan(material: Material, pipeline: Pipeline, seed: int) -> Plan:
     problems = [*material.problems, *material.calibration]
     texts = _Texts([*material.reference, *_documents(problems)])
     batch = Batch.of(pipeline, texts.distinct)
@@ -160,33 +178,73 @@ def plan(material: Material, pipeline: Pipeline) -> Plan:
     authors, suspect = _authors(material, texts, works)
     trials = [_trial(problem, texts, lengths, works) for problem in problems]
     trials, calibration = trials[: len(material.problems)], trials[len(material.problems) :]
-    parts = _members(material, texts, lengths, authors, suspect)
-    members = np.concatenate([evenly(part, MOST_MEMBERS) for part in parts])
-    chosen = np.concatenate([evenly(evenly(part, MOST_MEMBERS), MOST_PROBES) for part in parts])
-    asked = {text for trial in trials for text in (trial.questioned, *trial.known)}
-    bands = {_band(lengths[text]) for text in asked} if material.cut else {WHOLE}
-    pieces, parents, probes = _probes(batch, chosen.tolist(), bands)
-    if pieces:
-        batch = Batch.of(pipeline, [*texts.distinct, *pieces])
-    origins = np.array([*range(len(texts.distinct)), *parents])
-    catalogue = Catalogue(batch.lengths, works[origins], authors[origins], members)
+    calibration = _if_enough(list(dict.fromkeys(calibration)), works)
+    others, own = _members(material, texts, lengths, authors, suspect)
+    members = np.append(others, own)
     labelled = all(document.author for document in material.reference)
     named = set(authors[members].tolist()) - {NO_AUTHOR}
-    if material.cut and (labelled or suspect != NO_AUTHOR):
-        writers = [members[authors[members] == author].tolist() for author in sorted(named)]
+    cutter, sides = Cutter(batch, works, seed), sorted({t.known for t in trials if t.known})
+    asked, known = lengths[[t.questioned for t in trials]], np.unique([*chain(*sides)])
+    wanted = np.unique(bands(asked[asked >= SHORTEST])).tolist() if material.cut else [WHOLE]
+    paired = sum(count for side in sides if (count := len(set(works[list(side)]))) > 1)
+    by_author = bool(named) and (labelled or suspect != NO_AUTHOR)
+    if halved := not (by_author or calibration) and paired < FEWEST_WORKS:
+        halves = [cutter.halves(side[0]) for side in sides[:MOST_PROBES]]
+        writers = [[second] for _, second in halves]
+        probes = dict.fromkeys(wanted, np.array([first for first, _ in halves], np.int64))
+    elif by_author:
+        given = texts.numbers(text for problem in material.problems for text in problem.known)
+        size = max(int(np.median(lengths[given])), SHORTEST)
+        writers = _by_author(members, authors, suspect, lambda some: cutter.cut(some, size))
+        parts = (others, MOST_PROBES), (own, MOST_OWN_PROBES)
+        probes = {b: np.hstack([cutter.probes(*part, b) for part in parts]) for b in wanted}
     else:
-        writers = [list(known) for known in sorted({t.known for t in (*trials, *calibration)})]
+        writers = [list(side) for side in sides]
+        probes = {band: cutter.probes(known.astype(np.int64), MOST_PROBES, band) for band in wanted}
+    origins = np.array([*range(len(batch)), *cutter.sources], np.int64)
+    if cutter.pieces or suspect != NO_AUTHOR:
+        # Evidence sets the candidate against everyone else.
+        labels = np.where(authors[origins] == suspect, CANDIDATE, OTHERS).tolist()
+        documents = zip([*batch, *cutter.pieces], labels, strict=True)
+        batch = batch.fresh([replace(document, author=label) for document, label in documents])
     return Plan(
         material,
         batch,
-        catalogue,
+        Catalogue(batch.lengths, works[origins], authors[origins], members),
         [replace(trial, same=None) for trial in trials],  # No answer may see its own truth.
-        list(dict.fromkeys(calibration)),
+        calibration,
         suspect,
         len(named - {suspect}) if labelled else 0,
         writers,
         probes,
+        halved,
     )
+
+
+def _by_author(
+    members: Ints, authors: Ints, suspect: int, cut: Callable[[Ints], Ints]
+) -> list[list[int]]:
+    """The suspect's texts whole, and each other author's cut to match them."""
+    # In the order of their texts, so that renaming authors changes nothing.
+    named = [author for author in dict.fromkeys(authors[members].tolist()) if author != NO_AUTHOR]
+    theirs = {author: members[authors[members] == author] for author in named}
+    return [
+        (texts if author == suspect else cut(texts)).tolist() for author, texts in theirs.items()
+    ]
+
+
+def _if_enough(calibration: list[Trial], works: Ints) -> list[Trial]:
+    same, different = (
+        len({works[t.questioned] for t in calibration if t.same is kind}) for kind in (True, False)
+    )
+    if calibration and min(same, different) < FEWEST_WORKS:
+        warn(
+            "few-calibration-problems",
+            f"`calibration` has {same} same-author and {different} different-author problems, too "
+            f"few to calibrate on. Give at least {FEWEST_WORKS} of each, in each language.",
+        )
+        return []
+    return calibration
 
 
 class _Texts:
@@ -266,26 +324,4 @@ def _members(
     if one_case:  # Near-copies of the known texts that are only questioned take no part.
         own = np.intersect1d(own, [*others, *texts.numbers(material.problems[0].known)])
     parts = (np.setdiff1d(others, own), own)
-    return [part[lengths[part] > 0] for part in parts]
-
-
-def _band(length: int) -> int:
-    return FEWEST_WORDS << (max(int(length) // FEWEST_WORDS, 1).bit_length() - 1)
-
-
-def _probes(
-    batch: Batch, chosen: list[int], bands: set[int]
-) -> tuple[list[Document], list[int], dict[int, dict[int, int]]]:
-    """New pieces, the text that each was cut from, and `Plan.probes`."""
-    pieces: list[Document] = []
-    parents, lengths = [], batch.lengths
-    probes = {band: dict(zip(chosen, chosen, strict=True)) for band in sorted(bands)}
-    for band in sorted(bands - {WHOLE}):
-        for place, text in enumerate(chosen):
-            # Multiples of the golden ratio spread the lengths evenly over the band.
-            size = int(band * 2 ** (place * 0.618034 % 1))
-            if (spare := int(lengths[text]) - size) > 0:
-                probes[band][text] = len(batch) + len(pieces)
-                pieces += sampling.excerpts(batch, text, [(spare // 2, spare // 2 + size)])
-                parents.append(text)
-    return pieces, parents, probes
+    return [evenly(part[lengths[part] > 0], MOST_MEMBERS) for part in parts]

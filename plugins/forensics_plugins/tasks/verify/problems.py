@@ -59,12 +59,17 @@ def pairs_file(source: object) -> str | None:
     return inner if os.path.isfile(inner := os.path.join(path, "pairs.jsonl")) else None
 
 
-def answers_file(values: Mapping[str, float], *, pairs: bool) -> tuple[str, str]:
-    """The name and contents of the file that PAN's evaluators read."""
+def answers_files(answers: Sequence[Mapping[str, Any]], *, pairs: bool) -> dict[str, str]:
+    """The files that PAN's evaluators read, by name."""
     if pairs:
-        lines = (json.dumps({"id": name, "value": value}) for name, value in values.items())
-        return "answers.jsonl", "".join(f"{line}\n" for line in lines)
-    return "answers.txt", "".join(f"{tidy(name)} {value}\n" for name, value in values.items())
+        lines = (json.dumps({"id": a["problem"], "value": a["pan_value"]}) for a in answers)
+        return {"answers.jsonl": "".join(f"{line}\n" for line in lines)}
+    letters = {True: "Y", False: "N", None: "-"}
+    rows = [(tidy(a["problem"]), letters[a["same"]], a["pan_value"]) for a in answers]
+    return {
+        "answers.txt": "".join(f"{name} {value}\n" for name, _, value in rows),
+        "answers-2013.txt": "".join(f"{name} {said} {value:.4f}\n" for name, said, value in rows),
+    }
 
 
 def _of_folders(documents: Sequence[Document], key: str, path: str) -> list[Problem]:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from forensics_core import Result, Table, file_name
-from forensics_plugins.tasks.verify.scored import VERBAL_SCALE
+from forensics_core import VERBAL_SCALE, Result, Table, file_name
 
 MEANING = (
     "The likelihood ratio says how much more probable this score is if the known author wrote the "

@@ -1,136 +1,142 @@
-"""From a score to what may be said: a verdict and, where it holds up, a likelihood ratio."""
+"""From a score to what may be said of it, by what trials with a known truth have shown."""
 
-import math
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from scipy.special import stdtr
 
-from forensics_core import VerifyRule, metrics
-from forensics_plugins.tasks.verify.scored import (
-    FEWEST_OF_A_KIND,
-    NO_SUPPORT,
-    Calibration,
-    ScoredTrials,
-    Validation,
-)
+from forensics_core import Bools, Calibration, Floats, Ints, strength
+from forensics_plugins.tasks.verify.cohort import NO_AUTHOR
+from forensics_plugins.tasks.verify.trials import ScoredTrials
 
-UNCALIBRATED = (
-    "uncalibrated: a ratio needs `calibration` problems in this language, "
-    "or a `reference` with an author for each text"
+OWN_RANGE = 0.1
+"""An author's range leaves out this share of their own works: those that score lowest."""
+PRIOR_WORKS = 2
+"""A few works can agree by chance, so their spread is pooled with that of other writers' scores,
+which counts as this many works."""
+
+OUTSIDE = (
+    "outside the candidate's own range: the text is nearer to the known texts than other writers' "
+    "texts are, but not as near as the known texts are to each other. That fits a similar writer, "
+    "and also the candidate at another time or on another subject"
 )
-FEWEST_FOR_A_THRESHOLD = 3
-AT_ODDS = "the rule's own threshold gave the answer, and the ratio points the other way"
-CONCLUSIVE = 20
-"""With this many trials of each kind, a failed validation faults the method, not the sample."""
+TOO_CLOSE = "too close to call"
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The fields of an answer that follow from its score."""
+
     same: bool | None = None
-    log10_lr: float | None = None
     reason: str | None = None
-    """Why `same` or `log10_lr` is missing, or that they disagree."""
-    value: float = metrics.UNANSWERED
-    """The answer on PAN's scale."""
+    """Why `same` or `log10_lr` is missing."""
+    log10_lr: float | None = None
+    log10_lr_interval: list[float] | None = None
     bounded: bool = False
     """Whether the ratio stands at a bound, so that more trials might give a stronger one."""
+    p_different_author: float | None = None
+    """The share of other writers' texts that would score at least this high."""
+    p_same_author: float | None = None
+    """The share of a true author's texts that would score at most this high."""
+    p_own_range: float | None = None
+    """The same for the candidate's own works alone, where there are several."""
+    pan_value: float = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Judge:
-    """Gives the verdicts on problems that one set of trials speaks for."""
+class DecisionRule:
+    """Gives verdicts by one set of trials, which must hold some of each kind."""
 
-    rule: VerifyRule
-    evidence: ScoredTrials | None
-    """Trials that are fit to calibrate on."""
-    rough_trials: Callable[[], ScoredTrials]
-    """Known texts against each other and against others: good for a threshold, not a ratio."""
-    cautious: bool
-    """Whether odds of less than 2 to 1 either way leave the verdict open."""
-
-    def verdict(self, score: float, texts: Iterable[int]) -> Verdict:
-        """`texts` are those that must not calibrate this answer."""
-        if self.evidence is None:
-            return self._by_threshold(score, UNCALIBRATED)
-        kept = self.evidence.without(texts)
-        if self.fault:
-            failed = min(self.evidence.counts(self.evidence.without([]))) >= CONCLUSIVE
-            if failed and not self.rule.keeps_threshold:
-                return Verdict(reason=self.fault)
-            return self._by_threshold(score, self.fault)
-        if not kept.all() and (shortage := self.evidence.shortage(kept)):
-            return self._by_threshold(score, f"{shortage}, once those with its own texts are out")
-        calibration = self._whole if kept.all() else self.evidence.calibrate(kept)
-        ratio = calibration.log10_lr(score)
-        bounded = ratio in (calibration.lowest, calibration.highest)
-        if self.rule.keeps_threshold:
-            own = self._by_threshold(score, None)
-            at_odds = ratio < 0 if own.same else ratio > 0
-            return Verdict(own.same, ratio, AT_ODDS if at_odds else None, own.value, bounded)
-        if ratio == 0 or (self.cautious and abs(ratio) < NO_SUPPORT):
-            return Verdict(None, ratio, "too close to call")
-        return Verdict(ratio > 0, ratio, None, 1 / (1 + 10**-ratio), bounded)
+    trials: ScoredTrials
+    risk: float | None
+    """The share of wrong verdicts allowed on either side; with None, the likelier side wins."""
+    own: ScoredTrials | None = None
+    """Trials against the candidate's known texts, if they are not among `trials`."""
 
     @cached_property
-    def fault(self) -> str | None:
-        """Why the evidence supports no ratio at all, if it does not."""
-        assert self.evidence is not None
-        shortage = self.evidence.shortage(self.evidence.without([]))
-        return shortage or self.evidence.no_information(self._validation)
+    def calibration(self) -> Calibration:
+        trials = self.trials
+        return Calibration.fit(trials.scores, trials.same, trials.weights, trials.works)
 
-    def summary(self) -> dict[str, Any]:
-        """The calibration and its validation, as `results.json` holds them."""
-        assert self.evidence is not None
-        n_same, n_different = self.evidence.counts(self.evidence.without([]))
-        summary: dict[str, Any] = {
-            "trials": len(self.evidence.scores),
-            "same_author_texts": n_same,
-            "different_author_texts": n_different,
-            "reason": self.fault,
-            "curve": None if self.fault else vars(self._whole),
-            "validation": None,
-        }
-        if min(n_same, n_different) >= FEWEST_OF_A_KIND:
-            held = self._validation
-            summary["validation"] = {
-                "cllr": held.cllr,
-                "cllr_min": metrics.cllr_min(held.log10_lrs, held.same),
-                "eer": metrics.equal_error_rate(held.scores, held.same),
-                "auc": metrics.auc(held.scores, held.same),
-                "same_author": np.sort(held.log10_lrs[held.same]).round(4).tolist(),
-                "different_author": np.sort(held.log10_lrs[~held.same]).round(4).tolist(),
-            }
-        return summary
+    def verdicts(self, scores: Floats, writers: Ints) -> list[Verdict]:
+        """`writers` has the author of each score's known texts."""
+        own, rivals = (self._of_writers(scores, writers, same) for same in (True, False))
+        # The more cautious of what is known of all writers, and of this one.
+        p_same = np.fmax(self._of_all(scores, True), own)
+        p_different = np.fmax(self._of_all(scores, False), rivals)
+        fit = self.calibration
+        # The bound holds for a score that is usual for the candidate and unseen among the others.
+        # For one that is rare for the candidate too, it shrinks in proportion.
+        highest = np.log10(np.maximum(10**fit.highest * np.fmin(2 * own, 1), 1))
+        ratios = np.minimum([fit.log10_lr(scores), *fit.interval(scores)], highest)
+        rows = zip(
+            ratios.T.tolist(), p_different.tolist(), p_same.tolist(), own.tolist(), strict=True
+        )
+        verdicts = []
+        for (ratio, *ends), high, low, own_share in rows:
+            same, reason = self._decided(ratio, high, low, own_share)
+            verdicts.append(
+                Verdict(
+                    same,
+                    reason,
+                    ratio,
+                    ends,
+                    any(np.isclose(ratio, (fit.lowest, fit.highest))),
+                    high,
+                    low,
+                    None if np.isnan(own_share) else own_share,
+                    0.5 if same is None else 1 / (1 + 10**-ratio),
+                )
+            )
+        return verdicts
 
-    def _by_threshold(self, score: float, reason: str | None) -> Verdict:
-        threshold, spread = self._threshold
-        value = (1 + math.tanh((score - threshold) / spread)) / 2
-        if self.cautious and not self.rule.keeps_threshold and 1 / 3 < value < 2 / 3:
-            return Verdict(reason=f"too close to call; {reason}")
-        return Verdict(score > threshold, None, reason, value)
+    def _decided(
+        self, ratio: float, p_different: float, p_same: float, p_own: float
+    ) -> tuple[bool | None, str | None]:
+        if self.risk is None:
+            return (ratio > 0, None) if ratio else (None, TOO_CLOSE)
+        if p_different <= self.risk and p_own < OWN_RANGE and ratio >= 0:
+            return None, OUTSIDE
+        if not strength(ratio):
+            return None, TOO_CLOSE
+        if (share := p_different if ratio > 0 else p_same) <= self.risk:
+            return ratio > 0, None
+        whose = (
+            "another writer's texts would score as high"
+            if ratio > 0
+            else ("the true author's texts would score as low")
+        )
+        return None, f"not sure enough for a risk of {self.risk:g}: about {share:.0%} of {whose}"
+
+    def _of_all(self, scores: Floats, same: bool) -> Floats:
+        """The share of one kind of trial that lies further toward the other kind than each score.
+
+        Few trials say little of a tail, so the share is at least what a bell curve would give.
+        """
+        trials, kind = self.trials, self.trials.same == same
+        beyond = (scores[:, None] - trials.scores[kind]) * (1 if same else -1) >= 0
+        seen = beyond @ trials.weights[kind] / trials.weights[kind].sum()
+        return np.asarray(np.maximum(seen, self._student(scores, trials, kind, same)))
+
+    def _of_writers(self, scores: Floats, writers: Ints, same: bool) -> Floats:
+        """The same share among the trials against each score's own writer, or NaN."""
+        trials, shares = self.own or self.trials, np.full(len(scores), np.nan)
+        for writer in set(writers.tolist()) - {NO_AUTHOR}:
+            if (kept := (trials.writers == writer) & (trials.same == same)).any():
+                theirs = writers == writer
+                shares[theirs] = self._student(scores[theirs], trials, kept, same)
+        return shares
+
+    def _student(self, scores: Floats, trials: ScoredTrials, kept: Bools, low: bool) -> Floats:
+        """The tail of Student's predictive distribution, with a moderated variance."""
+        seen, weights = trials.scores[kept], trials.weights[kept] / trials.weights[kept].sum()
+        works, mean = len(set(trials.works[kept].tolist())), weights @ seen
+        freedom = works - 1 + PRIOR_WORKS
+        variance = (works * weights @ (seen - mean) ** 2 + PRIOR_WORKS * self._noise) / freedom
+        gaps = (scores - mean) / np.sqrt(variance * (1 + 1 / works))
+        return np.asarray(stdtr(freedom, gaps if low else -gaps))
 
     @cached_property
-    def _threshold(self) -> tuple[float, float]:
-        """Halfway between the typical scores of the two kinds of trial, and a scale for scores."""
-        sets = [self.rough_trials(), *([self.evidence] if self.evidence else [])]
-        scores, same = np.concatenate([s.scores for s in sets]), np.hstack([s.same for s in sets])
-        spread = float(scores.std()) if len(scores) > 1 and np.ptp(scores) else 1.0
-        enough = min(same.sum(), (~same).sum()) >= FEWEST_FOR_A_THRESHOLD
-        if enough and not self.rule.keeps_threshold:
-            high, low = np.median(scores[same]), np.median(scores[~same])
-            if high > low:
-                return float(high + low) / 2, spread
-        return self.rule.threshold, spread
-
-    @cached_property
-    def _whole(self) -> Calibration:
-        assert self.evidence is not None
-        return self.evidence.calibrate(self.evidence.without([]))
-
-    @cached_property
-    def _validation(self) -> Validation:
-        assert self.evidence is not None
-        return self.evidence.validate()
+    def _noise(self) -> float:
+        return float(self.trials.scores[~self.trials.same].var()) + 1e-18
