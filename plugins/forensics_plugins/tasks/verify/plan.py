@@ -184,7 +184,8 @@ def plan(material: Material, pipeline: Pipeline, seed: int) -> Plan:
     labelled = all(document.author for document in material.reference)
     named = set(authors[members].tolist()) - {NO_AUTHOR}
     cutter, sides = Cutter(batch, works, seed), sorted({t.known for t in trials if t.known})
-    asked, known = lengths[[t.questioned for t in trials]], np.unique([*chain(*sides)])
+    known = np.unique(np.fromiter(chain(*sides), np.int64))
+    asked = lengths[[*known, *(trial.questioned for trial in trials)]]
     wanted = np.unique(bands(asked[asked >= SHORTEST])).tolist() if material.cut else [WHOLE]
     paired = sum(count for side in sides if (count := len(set(works[list(side)]))) > 1)
     by_author = bool(named) and (labelled or suspect != NO_AUTHOR)
@@ -199,8 +200,9 @@ def plan(material: Material, pipeline: Pipeline, seed: int) -> Plan:
         parts = (others, MOST_PROBES), (own, MOST_OWN_PROBES)
         probes = {b: np.hstack([cutter.probes(*part, b) for part in parts]) for b in wanted}
     else:
-        writers = [list(side) for side in sides]
-        probes = {band: cutter.probes(known.astype(np.int64), MOST_PROBES, band) for band in wanted}
+        writers, unnamed = [list(side) for side in sides], others[: len(others) * material.cut]
+        parts = (np.setdiff1d(unnamed, known), MOST_PROBES), (known, MOST_PROBES)
+        probes = {b: np.hstack([cutter.probes(*part, b) for part in parts]) for b in wanted}
     origins = np.array([*range(len(batch)), *cutter.sources], np.int64)
     if cutter.pieces or suspect != NO_AUTHOR:
         # Evidence sets the candidate against everyone else.

@@ -19,6 +19,7 @@ def build_trials(plan: Plan, band: int, seed: int) -> list[Trial]:
     """Question each probe against its writer's other works, the candidate's and one rival's."""
     random, catalogue = np.random.default_rng(seed), plan.catalogue
     works, authors, writers = catalogue.works, catalogue.authors, plan.writers
+    times = np.array([text.date.timestamp() if text.date else np.nan for text in plan.batch])
     owners = defaultdict(set)
     for writer, texts in enumerate(writers):
         for text in texts:
@@ -30,6 +31,10 @@ def build_trials(plan: Plan, band: int, seed: int) -> list[Trial]:
 
     def known_of(writer: int, probe: int) -> tuple[int, ...]:
         others = [text for text in writers[writer] if works[text] != works[probe] or plan.halved]
+        if writer in owners[works[probe]] and len(others) > 1:
+            # Habits drift, and a questioned text is seldom of the same days as the known ones.
+            gaps = np.abs(times[others] - times[probe])
+            others = np.array(others)[~(gaps < np.median(gaps))].tolist()
         return tuple(random.permutation(others)[: max(size, 1)].tolist())
 
     trials = []
