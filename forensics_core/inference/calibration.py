@@ -10,6 +10,9 @@ from forensics_core.arrays import Bools, Floats, Ints
 from forensics_core.inference.metrics import Z95
 
 MOST_STEPS = 50
+PRIOR = 2.5
+"""The standard deviation of a weak normal prior on each standardised slope. It keeps the slopes
+finite where the two kinds of trial do not overlap."""
 
 VERBAL_SCALE = "ENFSI Guideline for Evaluative Reporting in Forensic Science (2015)"
 _STEPS = (math.log10(2), 1, 2, 3, 4, 6)
@@ -108,14 +111,12 @@ class Calibration:
         standardise = np.diag([*1 / spread, 1])
         standardise[:-1, -1] = -centre / spread
         design = standardise @ np.vstack([inputs, np.ones(len(same))])
-        # Platt's targets, as if the next trial of each kind went wrong, keep the slopes finite
-        # where the two kinds do not overlap. One target for both keeps the prior odds even.
-        doubt = 1 / ((n_same + n_different) / 2 + 2)
-        targets = np.where(same, 1 - doubt, doubt)
+        # The variance of a weighted mean over the groups, where one trial's is 1.
+        scarcity = (1 / n_same + 1 / n_different) / 4
         terms, curvature = softmax_regression(
             np.stack([design, np.zeros_like(design)], axis=2),
-            np.column_stack([targets, 1 - targets]) * weights[:, None],
-            1e-6 * np.eye(len(design)),
+            np.column_stack([same, ~same]) * weights[:, None],
+            np.diag([*[scarcity / PRIOR**2] * len(inputs), 1e-9]),
             positive=np.append(np.full(len(inputs), rising), False),
         )
         # The sandwich estimate, summed by group, holds for weighted trials that share texts.
@@ -125,8 +126,7 @@ class Calibration:
         to_log10 = standardise.T / math.log(10)
         influence = to_log10 @ np.linalg.solve(curvature, sums)
         # It is too small where the kinds do not overlap, so that of independent groups is a floor.
-        independent = to_log10 @ np.linalg.solve(curvature, to_log10.T)
-        independent *= (1 / n_same + 1 / n_different) / 4
+        independent = scarcity * to_log10 @ np.linalg.solve(curvature, to_log10.T)
         covariance = max(influence @ influence.T, independent, key=np.linalg.det)
         *slopes, intercept = (to_log10 @ terms).tolist()
         # A ratio of R claims that at most 1 in R different-author trials scores this high, and

@@ -120,7 +120,8 @@ class Pooler:
         self._parts[sample, name] = np.cumsum([0, *steps[:-1]]).tolist(), messages
         group, *others = {message.group for message in messages}
         text = BETWEEN.join(message.text for message in messages)
-        return Document(name, text, author, None if others else group)
+        dated = {"date": messages[0].columns["date"]} if messages[0].date else {}
+        return Document(name, text, author, None if others else group, columns=dated)
 
 
 def _order(message: Document) -> tuple[datetime, str]:

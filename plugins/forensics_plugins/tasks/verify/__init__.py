@@ -5,6 +5,7 @@ from typing import Any
 from forensics_core import CorpusValue, InputError, Task, corpus_key
 from forensics_core import Settings as Common
 from forensics_core import setting as setting
+from forensics_plugins.preparation import keep_shared_setting, pool_setting
 
 RISK = 0.05
 
@@ -27,6 +28,7 @@ class Settings(Common):
     calibration: CorpusValue | None = corpus_key(
         "PAN's problems with their truth, to calibrate on.", default=None, option=True
     )
+    pool: bool | str = pool_setting()
     risk: float | None = setting(
         f"The share of wrong verdicts to allow. Unless set: {RISK}, but PAN's problems are "
         "answered at even odds.",
@@ -38,6 +40,7 @@ class Settings(Common):
     evidence: int | list[str] | None = setting(
         "The texts whose answers to explain, or how many.", default=None, example=5, least=0
     )
+    keep_shared: bool = keep_shared_setting()
 
     def check(self) -> None:
         keys = self.corpus.keys()
@@ -48,6 +51,12 @@ class Settings(Common):
             raise InputError(
                 "The task 'verify' needs either `known`, `questioned` and `reference`, for one "
                 "case, or `problems`, for PAN's folders or pairs.jsonl. Give one of the two."
+            )
+        if self.pool and "problems" in keys:
+            raise InputError(
+                "`pool` joins the `questioned` texts of one case, and each of PAN's problems has "
+                "only one. Leave `pool` out.",
+                "pool",
             )
         if not keys & {"problems", "reference", "calibration"}:
             raise InputError(

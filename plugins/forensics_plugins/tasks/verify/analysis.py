@@ -1,8 +1,8 @@
 """Did the author of the known texts write the questioned one?"""
 
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -14,52 +14,105 @@ from forensics_core import (
     Findings,
     InputError,
     Problem,
+    count,
     file_name,
-    fold,
     metrics,
     warn,
 )
+from forensics_plugins.preparation.boilerplate import without_shared
+from forensics_plugins.preparation.pooling import Pooler
 from forensics_plugins.tasks.attribute.evidence import chosen
 from forensics_plugins.tasks.verify import RISK, Settings, evidence, problems
-from forensics_plugins.tasks.verify.plan import Material, plan
+from forensics_plugins.tasks.verify.plan import CANDIDATE, Material, plan
 from forensics_plugins.tasks.verify.screening import Screening, refusals
 from forensics_plugins.tasks.verify.verifier import Verifier
 
 
 def run(case: Case[Settings]) -> Findings:
-    material, settings = _material(case), case.settings
-    one_case = material.suspect is not None
-    risk = settings.risk or (RISK if one_case else None)
-    plans = [plan(part, case.pipeline, settings.seed) for part in material.by_language()]
+    settings = case.settings
+    calibration = (
+        problems.of_collection(case, "calibration") if settings.calibration is not None else []
+    )
+    if any(problem.same is None for problem in calibration):
+        raise InputError(
+            "`calibration` has problems with no truth. Put a truth.txt (lines of `NAME Y` or "
+            "`NAME N`) beside its folders, or a truth.jsonl beside its pairs.",
+            "calibration",
+        )
+    reference = case.documents("reference") if settings.reference is not None else ()
+    material = Material([], calibration, reference, None, settings.language)
+    return (_one_case if settings.problems is None else _collection)(case, material)
+
+
+def _one_case(case: Case[Settings], common: Material) -> Findings:
+    known, candidate = problems.known_author(case)
+    known = [replace(text, author=candidate or CANDIDATE) for text in known]
+    cleaned = without_shared(case, known, common.reference, questioned=case.documents("questioned"))
+    *sides, messages = cleaned.sides
+    pooler = Pooler(case.settings.pool)
+    samples = pooler.samples(messages)
+    materials = [
+        replace(
+            common,
+            problems=[Problem(text.name, own.documents, text) for text in questioned],
+            reference=others.documents,
+            suspect=candidate or "",
+        )
+        for own, others, questioned in pooler.matched(sides, samples)
+    ]
+    explained = chosen(case.settings.evidence, samples.names, case.reported)
+    fields = _fields(case, materials, case.settings.risk or RISK, explained, candidate)
+    for found in fields["methods"].values():
+        pooler.trace(found["evidence"])
+    return Findings(fields | {"left_out": cleaned.left_out, "pools": pooler.account()})
+
+
+def _collection(case: Case[Settings], common: Material) -> Findings:
+    material = replace(common, problems=problems.of_collection(case, "problems"))
+    fields = _fields(case, material.by_language(), case.settings.risk, set(), None)
+    pairs = problems.pairs_file(case.settings.problems) is not None
+    files = {
+        f"pan/{file_name(method)}/{name}": contents
+        for method, found in fields["methods"].items()
+        for name, contents in problems.answers_files(found["answers"], pairs=pairs).items()
+    }
+    return Findings(fields, files=files)
+
+
+def _fields(
+    case: Case[Settings],
+    materials: Sequence[Material],
+    risk: float | None,
+    explained: Set[str],
+    candidate: str | None,
+) -> dict[str, Any]:
+    """Every method's findings, over the parts that differ in language or in their bundles."""
+    seed = case.settings.seed
+    plans = [plan(material, case.pipeline, seed) for material in materials]
     for one in plans:
         if one.reference_authors and not (one.population or one.calibration):
             warn(
                 "few-reference-authors",
-                f"`reference` has {one.reference_authors} other author(s), so a ratio weighs the "
-                "known author against them alone. To speak of anyone else, add more authors.",
+                f"`reference` has {count(one.reference_authors, 'other author')}, so a ratio and "
+                "the risk hold against them alone. To speak of anyone else, add more authors.",
             )
-    screened = [(one, Screening.of(one)) for one in plans]
-    names = [problem.name for problem in material.problems]
-    explained = chosen(settings.evidence, names, case.reported) if one_case else set()
-    candidate = _candidate(material)
-    methods, files = {}, {}
+    screened, methods = [(one, Screening.of(one)) for one in plans], {}
     for method in case.methods:
-        verifiers = [Verifier.of(*each, method, risk, settings.seed) for each in screened]
-        answers, calibrations = _answered(verifiers)
-        found = evidence.gather(verifiers[0], method, answers, explained, candidate)
-        answers.sort(key=lambda answer: answer["problem"])
+        answers: list[dict[str, Any]] = []
+        calibrations: list[dict[str, Any]] = []
+        features: list[dict[str, Any]] = []
+        for verifier in (Verifier.of(*each, method, risk, seed) for each in screened):
+            some, theirs = verifier.answers(len(calibrations))
+            answers += some
+            calibrations += theirs
+            features += evidence.gather(verifier, method, some, explained, candidate)
         methods[method.name] = {
-            "answers": answers,
+            "answers": sorted(answers, key=itemgetter("problem")),
             "calibrations": calibrations,
             "metrics": _metrics(answers),
-            "evidence": found,
+            "evidence": sorted(features, key=itemgetter("document")),
         }
-        if not one_case:
-            pairs = problems.pairs_file(settings.problems) is not None
-            for name, contents in problems.answers_files(answers, pairs=pairs).items():
-                files[f"pan/{file_name(method.name)}/{name}"] = contents
-    fields = {"candidate": candidate, "risk": risk, "verbal_scale": VERBAL_SCALE}
-    return Findings(fields | {"methods": methods}, files=files)
+    return {"candidate": candidate, "risk": risk, "verbal_scale": VERBAL_SCALE, "methods": methods}
 
 
 def own_author_p_values(
@@ -79,47 +132,6 @@ def own_author_p_values(
         verifier = Verifier.of(one, Screening(refusals(one), set()), case.methods[0], RISK, seed)
         found |= {answer["problem"]: answer["p_same_author"] for answer in verifier.answers()[0]}
     return found
-
-
-def _answered(verifiers: Sequence[Verifier]) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The answers and calibrations of every language together."""
-    answers: list[dict[str, Any]] = []
-    calibrations: list[dict[str, Any]] = []
-    for verifier in verifiers:
-        some, theirs = verifier.answers()
-        for answer in some:
-            if answer["calibration"] is not None:
-                answer["calibration"] += len(calibrations)
-        answers += some
-        calibrations += theirs
-    return answers, calibrations
-
-
-def _candidate(material: Material) -> str | None:
-    """The known author's name, where a label or the name of their folder gives one."""
-    name = material.suspect or ""
-    return (
-        None if fold(name) in ("", "known") or name == material.problems[0].known[0].name else name
-    )
-
-
-def _material(case: Case[Settings]) -> Material:
-    corpus, suspect = case.settings.corpus, None
-    if "problems" in corpus:
-        asked = problems.of_collection(case, "problems")
-    else:
-        asked, known = problems.of_case(case), corpus["known"]
-        folder = os.path.abspath(known) if isinstance(known, str | os.PathLike) else ""
-        author, *others = {document.author for document in asked[0].known}
-        suspect = author if author and not others else os.path.basename(folder)
-    calibration = problems.of_collection(case, "calibration") if "calibration" in corpus else []
-    if any(problem.same is None for problem in calibration):
-        raise InputError(
-            "`calibration` has problems with no truth. Put a truth.txt (lines of `NAME Y` or "
-            "`NAME N`) beside its folders, or a truth.jsonl beside its pairs."
-        )
-    reference = case.documents("reference") if "reference" in corpus else ()
-    return Material(asked, calibration, reference, suspect, case.settings.language)
 
 
 def _metrics(answers: Sequence[dict[str, Any]]) -> dict[str, Any] | None:

@@ -41,7 +41,7 @@ def gather(
         for entry in explained(contrast, plan.fitted, texts, favoured):
             named = {side: names[entry[side]] for side in ("best", "runner_up")}
             found.append(entry | named)
-    return sorted(found, key=lambda entry: entry["document"])
+    return found
 
 
 @dataclass(frozen=True, eq=False)

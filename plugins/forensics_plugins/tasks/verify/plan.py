@@ -175,7 +175,7 @@ def plan(material: Material, pipeline: Pipeline, seed: int) -> Plan:
     texts = _Texts([*material.reference, *_documents(problems)])
     batch = Batch.of(pipeline, texts.distinct)
     lengths, works = batch.lengths, duplicates.works(batch)
-    authors, suspect = _authors(material, texts, works)
+    authors, suspect = _authors(material, texts, lengths, works)
     trials = [_trial(problem, texts, lengths, works) for problem in problems]
     trials, calibration = trials[: len(material.problems)], trials[len(material.problems) :]
     calibration = _if_enough(list(dict.fromkeys(calibration)), works)
@@ -276,7 +276,7 @@ def _sample(problem: Problem) -> str:
     return text[max(len(text) // 2 - 400, 0) :][:800]
 
 
-def _authors(material: Material, texts: _Texts, works: Ints) -> tuple[Ints, int]:
+def _authors(material: Material, texts: _Texts, lengths: Ints, works: Ints) -> tuple[Ints, int]:
     """A number for each text's author, and the suspect's."""
     names = sorted({fold(document.author) for document in material.reference if document.author})
     numbers = defaultdict(lambda: NO_AUTHOR, {name: n for n, name in enumerate(names)})
@@ -287,7 +287,11 @@ def _authors(material: Material, texts: _Texts, works: Ints) -> tuple[Ints, int]
         return authors, NO_AUTHOR
     known = texts.numbers(material.problems[0].known)
     copies = np.isin(works, works[known])
-    aliases = {*authors[copies].tolist(), numbers[fold(material.suspect)]} - {NO_AUTHOR}
+    # Anyone may write the same few words, such as "Okay".
+    aliases = {
+        *authors[copies & (lengths >= SHORTEST)].tolist(),
+        numbers[fold(material.suspect)],
+    } - {NO_AUTHOR}
     if aliases:
         warn(
             "reference-holds-known-author",

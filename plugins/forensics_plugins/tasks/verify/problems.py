@@ -17,9 +17,9 @@ _TRUTHS |= {"n": False, "no": False, "false": False, "0": False}
 _TRUTH_LINE = re.compile(r"""["']?(.+?)["']?[\s,;|]+["']?(\w+)["']?[\s,;|]*""")
 
 
-def of_case(case: Case[Any]) -> list[Problem]:
-    """A problem for each `questioned` text, against all the `known` ones."""
-    known = tuple(case.documents("known"))
+def known_author(case: Case[Any]) -> tuple[Sequence[Document], str | None]:
+    """The `known` texts, and their author's name if a label or their folder gives one."""
+    known, source = case.documents("known"), case.settings.known
     if len(authors := sorted({d.author for d in known if d.author})) > 1:
         # letter_1.txt and essay_1.txt look like Author_Title.txt, but may well be one author's.
         if not all(
@@ -31,7 +31,11 @@ def of_case(case: Case[Any]) -> list[Problem]:
             )
         message = f"The `known` files start with {listing(authors)}. All are taken as one author's."
         warn("known-authors", message)
-    return [Problem(text.name, known, text) for text in case.documents("questioned")]
+    if len(authors) == 1 and all(document.author for document in known):
+        return known, authors[0]
+    path = os.path.expanduser(source) if isinstance(source, str | os.PathLike) else ""
+    folder = os.path.basename(os.path.abspath(path)) if os.path.isdir(path) else ""
+    return known, None if fold(folder) in ("", "known") else folder
 
 
 def of_collection(case: Case[Any], key: str) -> list[Problem]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from forensics_core import VERBAL_SCALE, Result, Table, file_name
+from forensics_plugins.preparation.tables import preparation_tables
 
 MEANING = (
     "The likelihood ratio says how much more probable this score is if the known author wrote the "
@@ -26,6 +27,7 @@ def tables(result: Result) -> Iterator[Table]:
         names = ("method", *next(iter(scored.values())))
         rows = [(method, *figures.values()) for method, figures in scored.items()]
         yield Table("metrics", "Against the truth", names, rows)
+    yield from preparation_tables(result)
 
 
 def _answers_table(method: str, answers: Sequence[dict[str, Any]]) -> Table:

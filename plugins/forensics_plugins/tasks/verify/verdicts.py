@@ -129,13 +129,24 @@ class DecisionRule:
         return shares
 
     def _student(self, scores: Floats, trials: ScoredTrials, kept: Bools, low: bool) -> Floats:
-        """The tail of Student's predictive distribution, with a moderated variance."""
-        seen, weights = trials.scores[kept], trials.weights[kept] / trials.weights[kept].sum()
-        works, mean = len(set(trials.works[kept].tolist())), weights @ seen
+        """The lower or upper tail of Student's predictive distribution.
+
+        Scores are skewed, so it is fitted to the half of the trials on that side of their median.
+        """
+        sign = 1 if low else -1
+        order = np.flatnonzero(kept)[np.argsort(sign * trials.scores[kept])]
+        seen, weights = (
+            sign * trials.scores[order],
+            trials.weights[order] / trials.weights[order].sum(),
+        )
+        median = np.interp(0.5, np.cumsum(weights) - weights / 2, seen)
+        variance = 2 * weights @ np.minimum(seen - median, 0) ** 2
+        works = len(set(trials.works[order].tolist()))
         freedom = works - 1 + PRIOR_WORKS
-        variance = (works * weights @ (seen - mean) ** 2 + PRIOR_WORKS * self._noise) / freedom
-        gaps = (scores - mean) / np.sqrt(variance * (1 + 1 / works))
-        return np.asarray(stdtr(freedom, gaps if low else -gaps))
+        variance = (works * variance + PRIOR_WORKS * self._noise) / freedom
+        return np.asarray(
+            stdtr(freedom, (sign * scores - median) / np.sqrt(variance * (1 + 1 / works)))
+        )
 
     @cached_property
     def _noise(self) -> float:

@@ -44,8 +44,8 @@ class Verifier:
         plan = plan.apart_from_calibration() if rule.worker.keeps_threshold else plan
         return Verifier(plan, screening, rule, plan.cohort(method.verify_views), risk, seed)
 
-    def answers(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-        """One for each problem, in order, and the calibrations that they point to."""
+    def answers(self, first: int = 0) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
+        """One for each problem, in order, and their calibrations, numbered from `first`."""
         plan, used = self.plan, dict[int | None, int]()
         found = {
             number: self._answer(number, None, Verdict(reason=obstacle))
@@ -61,7 +61,7 @@ class Verifier:
                 source = band if shortage(self._trials_for(number, CALIBRATION)) else CALIBRATION
                 verdict, place = (
                     self._verdict(number, score, source),
-                    used.setdefault(source, len(used)),
+                    used.setdefault(source, first + len(used)),
                 )
                 found[number] = self._answer(number, score, verdict, place)
         calibrations = [self._scope(source) | self._validation(source).summary() for source in used]
