@@ -6,16 +6,20 @@ import pytest
 from typer.testing import CliRunner
 
 from forensics_core import (
+    Case,
     Document,
     InputError,
+    Pipeline,
     PluginError,
     Problem,
     Result,
+    Settings,
     VerifyRule,
     verify,
 )
 from forensics_core.cli import app
-from forensics_plugins.tasks.verify import cohort, mismatch, plan
+from forensics_plugins.tasks.verify import cohort, mismatch, planning
+from forensics_plugins.tasks.verify.analysis import own_author_p_values
 
 WORDS = [a + b + c for a in "bdfklmnprst" for b in "aeiou" for c in ("", "n", "ra", "lo", "s")]
 
@@ -86,10 +90,125 @@ def test_a_labelled_reference_gives_bounded_validated_ratios():
     assert "not the probability" in result.tables["answers/auto"].note
 
 
-def test_an_unlabelled_reference_gives_a_verdict_but_no_ratio():
-    own, other = verify(KNOWN, [QUESTIONED["own"], text(1, 9)], UNLABELLED).answers()
-    assert (own["same"], other["same"], own["log10_lr"]) == (True, False, None)
-    assert own["reason"].startswith("uncalibrated")
+def test_with_an_unlabelled_reference_the_known_texts_alone_must_validate():
+    for answer in verify(KNOWN[:3], QUESTIONED, UNLABELLED).answers():
+        assert (answer["same"], answer["log10_lr"], answer["pan_value"]) == (None, None, 0.5)
+        assert answer["reason"].startswith("too few calibration trials: 3 same-author")
+    known = [text(0, n) for n in range(8)]
+    assert [a["same"] for a in verify(known, QUESTIONED, UNLABELLED).answers()] == [False, True]
+
+
+def test_every_ratio_lies_in_its_interval_and_the_error_rates_are_stored(tmp_path):
+    (tmp_path / "Ann").mkdir()
+    for number, contents in enumerate(KNOWN):
+        (tmp_path / f"Ann/{number}.txt").write_text(contents)
+    result = verify(tmp_path / "Ann", QUESTIONED, REFERENCE)
+    assert (result["candidate"], result["risk"]) == ("Ann", 0.05)
+    for answer in result.answers():
+        low, high = answer["log10_lr_interval"]
+        assert low <= answer["log10_lr"] <= high
+    rates = result["methods"]["auto"]["calibrations"][0]["validation"]["rates"]
+    assert rates["false_same"]["rate"] <= 0.05 < 0.7 < rates["true_same"]["rate"]
+    assert rates["false_same"]["interval"][1] > 0.05
+
+
+def test_evidence_sets_the_candidate_against_the_reference_and_its_counts_are_true():
+    known = [f"{one} {'zork zork ba ' * 3}" for one in KNOWN]
+    asked = {"own": f"{'zork ba zork ' * 3} {QUESTIONED['own']}", "other": QUESTIONED["other"]}
+    other, own = verify(known, asked, REFERENCE)["methods"]["auto"]["evidence"]
+    assert (own["best"], own["runner_up"]) == ("the candidate", "the reference")
+    assert (other["best"], other["runner_up"]) == ("the reference", "the candidate")
+    (marker,) = (feature for feature in own["features"] if feature["feature"] == "zork")
+    assert (marker["counts"], marker["share"] > 0) == ([6, 24, 0], True)
+    assert {own["text"][start:end] for start, end in marker["spans"]} == {"zork"}
+
+
+def test_a_text_nearer_than_the_reference_but_outside_the_own_range_is_not_same():
+    known = [text(0, n, 800) for n in range(8)]
+    imitation = f"{text(0, 20, 500)} {text(70, 0, 300)}"
+    reference = {f"author {a}": [text(a, n, 800) for n in range(3)] for a in range(1, 8)}
+    found, own = verify(known, {"a": imitation, "b": text(0, 21, 800)}, reference).answers()
+    assert (found["same"], own["same"]) == (None, True)
+    assert found["reason"].startswith("outside the candidate's own range")
+    assert found["p_different_author"] < 0.05
+    assert found["log10_lr"] < own["log10_lr"]
+
+
+def test_a_shared_notice_verifies_nothing():
+    notice, asked = text(99, 0, 150), {str(a): text(a, 0) for a in range(60, 72)}
+    signed = [f"{one} {notice}" for one in KNOWN], {n: f"{t} {notice}" for n, t in asked.items()}
+    result, clean = verify(*signed, REFERENCE), verify(KNOWN, asked, REFERENCE)
+    assert [a["same"] for a in result.answers()] == [a["same"] for a in clean.answers()]
+    assert sum(answer["same"] is True for answer in result.answers()) <= 1
+    assert result["left_out"][0]["words"] == 150
+
+
+def test_renaming_the_reference_authors_changes_nothing():
+    renamed = {f"{9 - n}": texts for n, texts in enumerate(REFERENCE.values())}
+    first, second = (verify(KNOWN, QUESTIONED, r).answers() for r in (REFERENCE, renamed))
+    for key in ("log10_lr", "p_same_author", "p_different_author"):
+        assert [a[key] for a in first] == pytest.approx([a[key] for a in second])
+
+
+def test_pooled_messages_get_one_answer_and_a_shared_okay_removes_no_author():
+    def messages(author, first, count):
+        return ["Okay", *(text(author, n, 10) for n in range(first, first + count))]
+
+    reference = {f"author {a}": messages(a, 0, 150) for a in range(1, 7)}
+    result = verify(messages(0, 0, 150), messages(0, 500, 25), reference, pool=True)
+    (answer,) = result.answers()
+    assert (answer["problem"], answer["words"], answer["same"]) == ("questioned", 251, True)
+    assert "reference-holds-known-author" not in kinds(result)
+    short = {name: ["Okay", *texts] for name, texts in REFERENCE.items()}
+    assert not kinds(verify(["Okay", *KNOWN], QUESTIONED, short))
+
+
+def test_a_class_is_tested_against_each_students_own_work(registry):
+    def documents(author, numbers):
+        return [Document(f"{author}/{n}", text(author, n, 400)) for n in numbers]
+
+    known = {str(a): documents(a, range(1 + a % 3)) for a in range(20)}
+    questioned = {str(a): documents(a if a else 77, [9])[0] for a in range(21)}
+    found = own_author_p_values(Case(Settings(), Pipeline(registry)), known, questioned)
+    assert found.pop("20") is None
+    assert found.pop("0") < 0.05 / 20 < min(found.values())
+
+
+def test_a_replaced_delta_does_not_break_another_method(registry):
+    registry.add("measure", "delta", lambda x, y: 1.0, replace=True)
+    own = by_name(verify(KNOWN, QUESTIONED, REFERENCE, methods="ncd-zlib", registry=registry))[
+        "own"
+    ]
+    assert own["log10_lr"] > 0
+
+
+def test_a_rule_may_read_the_tokens_and_need_no_distance(registry):
+    class Shared(VerifyRule):
+        needs_texts, needs_distances = True, False
+
+        def score(self, comparison):
+            seen = comparison.compared
+            asked, *others = (set(seen.texts.tokens[n]) for n in (seen.questioned, *seen.known))
+            usual = np.mean([len(asked & set(seen.texts.tokens[n])) for n in seen.reference[:8]])
+            assert not comparison.questioned_to_known.size
+            return float(np.mean([len(asked & other) for other in others]) - usual)
+
+    registry.add("rule", "shared", Shared, task="verify")
+    recipe = {"fcd": {"verify_rule": "shared"}}
+    result = verify(KNOWN, QUESTIONED, REFERENCE, methods="fcd", method=recipe, registry=registry)
+    assert by_name(result)["own"]["score"] > by_name(result)["other"]["score"]
+
+
+def test_a_collection_without_calibration_is_validated_on_its_own_known_texts():
+    some = problems(0, 12)
+    single = [Problem(p.name, p.known[:1], p.questioned, p.same) for p in some]
+    for collection in (some, single):
+        result = verify(problems=collection, calibration=problems(50, 3), language="la")
+        assert sum(a["same"] == a["truth"] for a in result.answers()) >= 10
+        assert {a["log10_lr"] for a in result.answers()} == {None}
+        assert result["methods"]["auto"]["calibrations"][0]["validation"]["cllr"] < 0.6
+        assert "few-calibration-problems" in kinds(result)
+    assert {a["same"] for a in verify(problems=single[:4], language="la").answers()} == {None}
 
 
 def test_shuffled_reference_labels_give_no_ratio():
@@ -123,7 +242,7 @@ def test_a_likeness_of_kind_alone_is_not_called_same(monkeypatch):
         unused = set(WORDS[10::2])
         return " ".join(w for w in text(author, number, 420).split() if w not in unused)
 
-    known = [of_a_kind(0, n) for n in range(3)]
+    known = [of_a_kind(0, 0)]
     questioned = {f"stranger {a}": of_a_kind(a, 0) for a in range(60, 66)}
     questioned["of the reference"] = text(1, 9)
     answers = by_name(verify(known, questioned, REFERENCE))
@@ -134,7 +253,7 @@ def test_a_likeness_of_kind_alone_is_not_called_same(monkeypatch):
     assert {(a["same"], a["log10_lr"], a["reason"]) for a in fooled} == {
         (None, None, mismatch.MISMATCH)
     }
-    assert answers["of the reference"]["same"] is False
+    assert answers["of the reference"]["log10_lr"] < 0
 
 
 def test_novelists_are_not_verified_as_dickens_against_blogs(corpora):
@@ -243,7 +362,7 @@ def test_texts_beyond_the_cohort_score_the_same_in_runs_of_any_size(monkeypatch)
         result = verify(problems=problems(0, 12), methods="fcd-paper", language="la")
         return [answer["score"] for answer in result.answers()]
 
-    monkeypatch.setattr(plan, "MOST_MEMBERS", 15)
+    monkeypatch.setattr(planning, "MOST_MEMBERS", 15)
     whole = scores()
     monkeypatch.setattr(cohort, "AT_ONCE", 2)
     assert scores() == pytest.approx(whole)
@@ -257,6 +376,10 @@ def test_the_command_answers_pan_folders_in_pans_format(tmp_path):
     lines = [line.split() for line in (tmp_path / "out/pan/auto/answers.txt").open()]
     assert [(name, float(value) > 0.5) for name, value in lines] == [
         (problem.name, problem.same) for problem in problems(0, 6)
+    ]
+    lines = [line.split() for line in (tmp_path / "out/pan/auto/answers-2013.txt").open()]
+    assert [(name, said, float(value) > 0.5) for name, said, value in lines] == [
+        (problem.name, "NY"[problem.same], problem.same) for problem in problems(0, 6)
     ]
     result = Result.open(tmp_path / "out")
     assert result["methods"]["auto"]["metrics"]["c_at_1"] == 1
@@ -304,6 +427,7 @@ def test_faults_in_a_collection_are_named(tmp_path, file, contents, message):
         ({"known": KNOWN, "questioned": KNOWN}, "needs `reference`"),
         ({"known": KNOWN, "problems": problems(0, 1)}, "one of the two"),
         ({"known": REFERENCE, "questioned": KNOWN, "reference": KNOWN}, "several authors"),
+        ({"problems": problems(0, 1), "pool": True}, "Leave `pool` out"),
     ],
 )
 def test_a_task_of_the_wrong_shape_is_refused(corpus, message):
@@ -342,3 +466,25 @@ def test_pan_2013_and_each_language_apart(corpora, tmp_path):
     mixed = by_name(verify(problems=tmp_path, methods="fcd-paper"))
     for answer in result.answers("fcd-paper"):
         assert mixed[answer["problem"]]["score"] == pytest.approx(answer["score"])
+
+
+def test_caesars_continuations_are_not_his_and_his_books_are(corpora):
+    folder = corpora / "caesar"
+    answers = by_name(verify(folder / "known", folder / "questioned", folder / "reference"))
+    own = [answers.pop(f"caesar_{book}.txt") for book in ("civ2", "gall7")]
+    assert [answer["same"] for answer in (*own, *answers.values())] == [True] * 2 + [None] * 4
+    assert max(a["log10_lr"] for a in answers.values()) < min(a["log10_lr"] for a in own) - 0.5
+
+
+def test_short_passages_of_hamilton_are_never_called_different(corpora):
+    known = corpora / "federalist/known"
+    papers = [file.read_text() for file in sorted((known / "hamilton").iterdir())]
+    passages = {
+        f"{size} {n}": " ".join(paper.split()[300 : 300 + size])
+        for n, paper in enumerate(papers[-12:])
+        for size in (65, 120)
+    }
+    reference = {a: [f.read_text() for f in (known / a).iterdir()] for a in ("jay", "madison")}
+    answers = verify(papers[:-12], passages, reference).answers()
+    assert sum(answer["same"] is False for answer in answers) <= 1
+    assert all(a["reason"].startswith("too little text") for a in answers if a["words"] < 100)

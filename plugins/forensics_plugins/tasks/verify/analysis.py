@@ -23,7 +23,8 @@ from forensics_plugins.preparation.boilerplate import without_shared
 from forensics_plugins.preparation.pooling import Pooler
 from forensics_plugins.tasks.attribute.evidence import chosen
 from forensics_plugins.tasks.verify import RISK, Settings, evidence, problems
-from forensics_plugins.tasks.verify.plan import CANDIDATE, Material, plan
+from forensics_plugins.tasks.verify.plan import CANDIDATE, Material
+from forensics_plugins.tasks.verify.planning import plan
 from forensics_plugins.tasks.verify.screening import Screening, refusals
 from forensics_plugins.tasks.verify.verifier import Verifier
 

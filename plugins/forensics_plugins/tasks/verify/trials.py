@@ -95,6 +95,11 @@ class ScoredTrials:
         by_work = 1 / _repeats(2 * self.works + self.same)
         return np.asarray(by_work / _repeats(2 * self.authors + self.same, by_work))
 
+    @cached_property
+    def noise(self) -> float:
+        """The variance of the different-author scores."""
+        return float(self.scores[~self.same].var()) if self.counts[1] else 0.0
+
 
 def _repeats(keys: Ints, weights: Floats | None = None) -> Floats:
     """For each key, the count or weight of all that equal it."""

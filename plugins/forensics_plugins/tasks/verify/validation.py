@@ -88,10 +88,13 @@ class Validation:
     def _held_out(self) -> list[Verdict]:
         trials = self.rule.trials
         # Dealt by kind, so that every fold leaves trials of both.
-        order = dict.fromkeys(trials.works[np.lexsort((trials.works, ~trials.same))].tolist())
+        every, places = np.unique(trials.works, return_inverse=True)
+        order = every[
+            np.argsort(np.bincount(places, trials.same) / np.bincount(places), kind="stable")
+        ]
         verdicts: dict[int, Verdict] = {}
         for fold in range(min(FOLDS, len(order))):
-            works = list(order)[fold::FOLDS]
+            works = order[fold::FOLDS]
             held = np.isin(trials.works, works)
             rule = DecisionRule(trials.take(~held), self.rule.risk)
             found = rule.verdicts(trials.scores[held], trials.writers[held])

@@ -117,7 +117,7 @@ class DecisionRule:
         trials, kind = self.trials, self.trials.same == same
         beyond = (scores[:, None] - trials.scores[kind]) * (1 if same else -1) >= 0
         seen = beyond @ trials.weights[kind] / trials.weights[kind].sum()
-        return np.asarray(np.maximum(seen, self._student(scores, trials, kind, same)))
+        return np.asarray(np.maximum(seen, _student(scores, trials, kind, same)))
 
     def _of_writers(self, scores: Floats, writers: Ints, same: bool) -> Floats:
         """The same share among the trials against each score's own writer, or NaN."""
@@ -125,29 +125,26 @@ class DecisionRule:
         for writer in set(writers.tolist()) - {NO_AUTHOR}:
             if (kept := (trials.writers == writer) & (trials.same == same)).any():
                 theirs = writers == writer
-                shares[theirs] = self._student(scores[theirs], trials, kept, same)
+                shares[theirs] = _student(scores[theirs], trials, kept, same, PRIOR_WORKS)
         return shares
 
-    def _student(self, scores: Floats, trials: ScoredTrials, kept: Bools, low: bool) -> Floats:
-        """The lower or upper tail of Student's predictive distribution.
 
-        Scores are skewed, so it is fitted to the half of the trials on that side of their median.
-        """
-        sign = 1 if low else -1
-        order = np.flatnonzero(kept)[np.argsort(sign * trials.scores[kept])]
-        seen, weights = (
-            sign * trials.scores[order],
-            trials.weights[order] / trials.weights[order].sum(),
-        )
-        median = np.interp(0.5, np.cumsum(weights) - weights / 2, seen)
-        variance = 2 * weights @ np.minimum(seen - median, 0) ** 2
-        works = len(set(trials.works[order].tolist()))
-        freedom = works - 1 + PRIOR_WORKS
-        variance = (works * variance + PRIOR_WORKS * self._noise) / freedom
-        return np.asarray(
-            stdtr(freedom, (sign * scores - median) / np.sqrt(variance * (1 + 1 / works)))
-        )
+def _student(
+    scores: Floats, trials: ScoredTrials, kept: Bools, low: bool, prior: int = 0
+) -> Floats:
+    """The lower or upper tail of Student's predictive distribution for the trials kept.
 
-    @cached_property
-    def _noise(self) -> float:
-        return float(self.trials.scores[~self.trials.same].var()) + 1e-18
+    Scores are skewed, so it is fitted to the half on that side of their median. The spread of all
+    the different-author trials counts as `prior` more works.
+    """
+    sign = 1 if low else -1
+    order = np.flatnonzero(kept)[np.argsort(sign * trials.scores[kept])]
+    seen, weights = sign * trials.scores[order], trials.weights[order] / trials.weights[order].sum()
+    median = np.interp(0.5, np.cumsum(weights) - weights / 2, seen)
+    works, variance = (
+        len(set(trials.works[order].tolist())),
+        2 * weights @ np.minimum(seen - median, 0) ** 2,
+    )
+    pooled = (works * variance + prior * trials.noise) / (works - 1 + prior)
+    spread = np.sqrt(pooled * (1 + 1 / works)) + 1e-12
+    return np.asarray(stdtr((works - 1) / 2 + prior, (sign * scores - median) / spread))
