@@ -23,6 +23,10 @@ def tables(result: Result) -> Iterator[Table]:
         columns = ("method", "for", "same", "different", "lowest", "highest", "Cllr", "Cllr-min")
         note = "Texts of each kind of trial, bounds on log10 LR, and validation on held-out trials."
         yield Table("validation", "Calibration", (*columns, "EER"), rows, note=note)
+    if rows := [row for m, found in methods.items() for row in _rate_rows(m, found)]:
+        columns = ("method", "for", "texts by", "called", "share", "95% low", "95% high")
+        note = "How the verdicts fell on held-out trials, with every author weighing the same."
+        yield Table("error-rates", "Right and wrong verdicts", columns, rows, False, note)
     if scored := {m: found["metrics"] for m, found in methods.items() if found["metrics"]}:
         names = ("method", *next(iter(scored.values())))
         rows = [(method, *figures.values()) for method, figures in scored.items()]
@@ -37,17 +41,30 @@ def _answers_table(method: str, answers: Sequence[dict[str, Any]]) -> Table:
         support = a["verbal"] and f"{a['verbal']}{' (at the bound)' if a['bounded'] else ''}"
         evidence = "; ".join(filter(None, (support, a["reason"])))
         score = a["score"] if a["scored"] else None
-        rows.append((a["problem"], words[a["same"]], score, a["log10_lr"], evidence))
+        low, high = a.get("log10_lr_interval") or (None, None)
+        rows.append((a["problem"], words[a["same"]], score, a["log10_lr"], evidence, low, high))
     note = MEANING if any(answer["verbal"] for answer in answers) else ""
-    columns = ("problem", "answer", "score", "log10 LR", "evidence")
+    columns = ("problem", "answer", "score", "log10 LR", "evidence", "95% low", "95% high")
     return Table(
         f"answers/{file_name(method)}", f"Verification by {method}", columns, rows, note=note
     )
 
 
+def _scope(calibration: dict[str, Any]) -> str:
+    words = calibration["words"]
+    return f"{words[0]}-{words[1]} words" if words else calibration["language"] or "all"
+
+
+def _rate_rows(method: str, found: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+    for calibration in found["calibrations"]:
+        for kind, rate in (calibration["validation"] or {}).get("rates", {}).items():
+            whose = "the same author" if kind in ("true_same", "false_different") else "another"
+            called = kind.partition("_")[2]
+            yield method, _scope(calibration), whose, called, rate["rate"], *rate["interval"]
+
+
 def _validation_row(method: str, calibration: dict[str, Any]) -> tuple[Any, ...]:
-    words, curve = calibration["words"], calibration["curve"] or {}
-    scope = f"{words[0]}-{words[1]} words" if words else calibration["language"] or "all"
+    scope, curve = _scope(calibration), calibration["curve"] or {}
     counts = (calibration["same_author_texts"], calibration["different_author_texts"])
     figures = map((calibration["validation"] or {}).get, ("cllr", "cllr_min", "eer"))
     return (method, scope, *counts, curve.get("lowest"), curve.get("highest"), *figures)
