@@ -46,7 +46,12 @@ def _answers_table(method: str, answers: Sequence[dict[str, Any]]) -> Table:
     note = MEANING if any(answer["verbal"] for answer in answers) else ""
     columns = ("problem", "answer", "score", "log10 LR", "evidence", "95% low", "95% high")
     return Table(
-        f"answers/{file_name(method)}", f"Verification by {method}", columns, rows, note=note
+        f"answers/{file_name(method)}",
+        f"Verification by {method}",
+        columns,
+        rows,
+        note=note,
+        brief=columns[:5],
     )
 
 
