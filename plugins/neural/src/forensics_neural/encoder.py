@@ -93,9 +93,11 @@ def _model(checkpoint: Checkpoint, config: Any) -> Any:
     """transformers is handed the weights and no path, so it chooses no file to open or fetch."""
     halved = config.is_encoder_decoder
     classes = transformers.MODEL_FOR_TEXT_ENCODING_MAPPING if halved else transformers.MODEL_MAPPING
-    if type(config) not in classes or classes[type(config)].main_input_name != "input_ids":
+    found: Any = classes.get(type(config), None)
+    found = found[0] if isinstance(found, tuple) else found
+    if found is None or found.main_input_name != "input_ids":
         raise checkpoint.refusal("It is no text encoder")
-    model, loaded = classes[type(config)].from_pretrained(
+    model, loaded = found.from_pretrained(
         None,
         config=config,
         state_dict={k: v for file in checkpoint.weights for k, v in load_file(file).items()},
