@@ -1,7 +1,9 @@
 """LambdaG against a plain statement of its definition, and through `verify`."""
 
+import html
 import math
 import random
+import re
 from collections import Counter
 
 import numpy as np
@@ -131,3 +133,18 @@ def test_verify_favours_the_true_author_and_stores_each_tokens_share():
     assert own["score"] > 0 > other["score"]
     alone = verify(CASE / "known/skipper", [letters["2"]], CASE / "known", methods=["lambdag"])
     assert alone.answers()[0]["score"] == other["score"]
+    entry = result["methods"]["lambdag"]["shares"][0]
+    assert sum(entry["shares"]) == pytest.approx(own["score"], abs=1e-3)
+    spans = zip(entry["starts"], entry["ends"], strict=True)
+    assert [entry["text"][a:b] for a, b in spans] == texts_of(letters["1"]).tokens[0]
+
+
+def test_the_report_colours_the_text_as_written_and_keeps_it_text(tmp_path):
+    letter = (CASE / "questioned/letter-1.txt").read_text("utf-8") + " <b>Yours</b>"
+    verify(CASE / "known/skipper", [letter], CASE / "known", methods=["lambdag"], out=tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    (shown,) = re.findall(r'(?s)<div class="text"[^>]*>(.*?)</div>', page)
+    assert html.unescape(re.sub("</?mark[^>]*>", "", shown)).strip() == letter
+    assert "<b>" not in shown
+    marks = {f"{side}{shade}" for side in ("for", "against") for shade in (" faint", "", " strong")}
+    assert set(re.findall('<mark class="(.*?)"', shown)) == marks

@@ -22,7 +22,7 @@ from forensics_core import (
 from forensics_plugins.preparation.boilerplate import without_shared
 from forensics_plugins.preparation.pooling import Pooler
 from forensics_plugins.tasks.attribute.evidence import chosen
-from forensics_plugins.tasks.verify import RISK, Settings, evidence, problems
+from forensics_plugins.tasks.verify import RISK, Settings, evidence, problems, shares
 from forensics_plugins.tasks.verify.plan import CANDIDATE, Material
 from forensics_plugins.tasks.verify.planning import plan
 from forensics_plugins.tasks.verify.screening import Screening, refusals
@@ -70,7 +70,8 @@ def _one_case(case: Case[Settings], common: Material) -> Findings:
 
 def _collection(case: Case[Settings], common: Material) -> Findings:
     material = replace(common, problems=problems.of_collection(case, "problems"))
-    fields = _fields(case, material.by_language(), case.settings.risk, set(), None)
+    explained = chosen(case.settings.evidence, [p.name for p in material.problems], case.reported)
+    fields = _fields(case, material.by_language(), case.settings.risk, explained, None)
     pairs = problems.pairs_file(case.settings.problems) is not None
     files = {
         f"pan/{file_name(method)}/{name}": contents
@@ -102,16 +103,20 @@ def _fields(
         answers: list[dict[str, Any]] = []
         calibrations: list[dict[str, Any]] = []
         features: list[dict[str, Any]] = []
+        tokens: list[dict[str, Any]] = []
         for verifier in (Verifier.of(*each, method, risk, seed) for each in screened):
             some, theirs = verifier.answers(len(calibrations))
             answers += some
             calibrations += theirs
-            features += evidence.gather(verifier, method, some, explained, candidate)
+            tokens += shares.gather(verifier, some, explained)
+            if case.settings.problems is None:
+                features += evidence.gather(verifier, method, some, explained, candidate)
         methods[method.name] = {
             "answers": sorted(answers, key=itemgetter("problem")),
             "calibrations": calibrations,
             "metrics": _metrics(answers),
             "evidence": sorted(features, key=itemgetter("document")),
+            "shares": sorted(tokens, key=itemgetter("problem")),
         }
     return {"candidate": candidate, "risk": risk, "verbal_scale": VERBAL_SCALE, "methods": methods}
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from forensics_core import Block, Figure, Fold, Points, Result, Story, count, either, file_name
 from forensics_plugins.tasks.verify import figures
+from forensics_plugins.tasks.verify.colouring import coloured_texts
 from forensics_plugins.tasks.verify.tables import MEANING
 
 SPELLED_OUT = 6
@@ -33,7 +34,7 @@ def story(result: Result) -> Story:
             "written it.",
             "An answer without a ratio rests on a threshold, and its strength is unknown.",
         ],
-        either("Method", {name: list(_tippetts(name, found)) for name, found in methods.items()}),
+        either("Method", {n: [*coloured_texts(m), *_tippetts(n, m)] for n, m in methods.items()}),
         [Fold(rival.title, [rival], open=len(answers) <= SPELLED_OUT) for rival in rivals],
         checks or ["Nothing could be validated: that needs a labelled reference, or calibration."],
     )
