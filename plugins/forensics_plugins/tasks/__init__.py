@@ -11,6 +11,7 @@ NAMES = (
     "cluster",
     "rolling",
     "reuse",
+    "classroom",
     "distances",
     "features",
     "contrast",

@@ -89,7 +89,7 @@ def _document(counts: Record, searched: int) -> Record:
 def _summary(account: Record, passages: Sequence[Record]) -> str:
     found = f"Found {count(len(passages), 'passage')}" if passages else "Found no shared passage"
     if apart := sum(passage["kind"] != "copied" for passage in passages):
-        found += f" ({apart:,} of them quotations, references or boilerplate, which do not count)"
+        found += f" ({apart:,} of them shown apart and not counted, such as quotations)"
     size = count(account["source_words"], "word")
     sources = f"{count(account['sources'], 'source')} ({size} in all)"
     against = {

@@ -18,9 +18,12 @@ APART = {
     "quotation": "quoted_words",
     "references": "reference_words",
     "boilerplate": "boilerplate_words",
+    "similar": "similar_words",
     "same-author": "same_author_words",
 }
 """The kinds of passage that do not count as copied, each with its field among a text's counts."""
+AMPLE_WORDS, AMPLE_SHARE = 60, 0.06
+"""Essays on one subject echo the same question and reading, loosely, up to about this much."""
 _WHOLE_SOURCE = 0.8
 """What makes up this much of a source is that source's substance, and not its boilerplate."""
 
@@ -53,7 +56,18 @@ class Cover:
 
     @cached_property
     def counted(self) -> list[Counted]:
-        return [self._counted(*found) for found in self._tiled]
+        """Against a source that has too little in common with the text, only exact runs count."""
+        counted = [self._counted(*found) for found in self._tiled]
+        sizes = by_source(counted, lambda found: found.here[found.copied])
+        return [
+            found
+            if found.kind != "copied" or self.is_ample(sizes.get(found.match.source, 0))
+            else self._exact(found)
+            for found in counted
+        ]
+
+    def is_ample(self, words: int) -> bool:
+        return words >= min(AMPLE_WORDS, AMPLE_SHARE * self.words.size(self.text))
 
     @cached_property
     def holders(self) -> Ints:
@@ -70,22 +84,11 @@ class Cover:
             for kind, mask in self._apart.items():
                 whole = self.union(found.here for found in self.counted if found.kind == kind)
                 kinds[APART[kind]] = others & (mask | whole)
-            kinds["same_author_words"] = own
+            kinds["similar_words"], kinds["same_author_words"] = others, own
         counts = dict.fromkeys(("copied_words", *APART.values()), 0)
         for name, mask in kinds.items():
             counts[name], left = int(np.count_nonzero(mask & left)), left & ~mask
         return counts
-
-    def by_source(self, chosen: Callable[[Counted], Ints]) -> dict[int, int]:
-        """How many distinct words `chosen` picks from each source's passages."""
-        parts = defaultdict(list)
-        for found in self.counted:
-            if len(some := chosen(found)):
-                parts[found.match.source].append(some)
-        return {
-            source: len(some[0] if len(some) == 1 else np.unique(np.concatenate(some)))
-            for source, some in parts.items()
-        }
 
     def union(self, parts: Iterable[Ints]) -> Bools:
         mask = np.zeros(self.words.size(self.text), np.bool_)
@@ -126,6 +129,12 @@ class Cover:
         stock = self._holders(in_passing) >= (self.boilerplate_sources or np.inf)
         return {"quotation": quoted, "references": listed, "boilerplate": stock}
 
+    def _exact(self, found: Counted) -> Counted:
+        breaks = (np.diff(found.here) != 1) | (np.diff(found.there) != 1)
+        runs = np.cumsum(np.append(0, breaks))
+        copied = found.copied & (np.bincount(runs)[runs] >= self.min_words)
+        return found._replace(kind="copied" if copied.any() else "similar", copied=copied)
+
     def _counted(self, match: Piece, here: Ints, there: Ints) -> Counted:
         peer, none = self.is_peer(match.source), np.zeros(len(here), np.bool_)
         if self.is_own(match.source):
@@ -142,3 +151,15 @@ class Cover:
             # Quotation marks that were copied along with the text around them credit no one.
             copied |= self.words.credited(match.source)[0][there] & ~never
         return Counted(match, peer, "copied", here, there, copied)
+
+
+def by_source(counted: Iterable[Counted], chosen: Callable[[Counted], Ints]) -> dict[int, int]:
+    """How many distinct words `chosen` picks from each source's passages."""
+    parts = defaultdict(list)
+    for found in counted:
+        if len(some := chosen(found)):
+            parts[found.match.source].append(some)
+    return {
+        source: len(some[0] if len(some) == 1 else np.unique(np.concatenate(some)))
+        for source, some in parts.items()
+    }

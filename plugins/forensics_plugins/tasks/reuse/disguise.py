@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from forensics_core import Document
 from forensics_plugins.tasks.reuse import lookalikes
 
-# Soft hyphens and the joiners that some scripts need are honest; these, inside a word, are not.
-_ZERO_WIDTH = "\u200b-\u200d\u2060-\u2064\ufeff"
+# Typesetters put soft hyphens and non-joiners inside words, but have no use there for these.
+_ZERO_WIDTH = "\u200b\u200d\u2060-\u2064\ufeff"
 _LETTER = "A-Za-z\xc0-\u024f\u0386-\u052f"
 _HAS_ZERO_WIDTH = re.compile(f"[{_ZERO_WIDTH}]")
 _SPLIT_WORD = re.compile(f"(?<![{_LETTER}])[{_LETTER}]++(?:[{_ZERO_WIDTH}]++[{_LETTER}]++)+")

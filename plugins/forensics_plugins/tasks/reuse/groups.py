@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from forensics_core import Document, Ints
-from forensics_plugins.tasks.reuse.counting import Counted, Cover
+from forensics_core import Bools, Document, Ints
+from forensics_plugins.tasks.reuse.counting import Counted, Cover, by_source
 from forensics_plugins.tasks.reuse.seeds import MOST_PLACES
 
-BINDING_WORDS, BINDING_SHARE = 40, 0.1
-"""A pair joins a group with this many words, or this share of a text. One stock phrase must not."""
 _LARGEST_RING = 8
 
 
@@ -21,30 +18,31 @@ class Link(NamedTuple):
     text: int
     other: int
     words: int
-    share: float
+    binding: bool
+    """Whether it is enough to join a group. One stock phrase must not merge two groups."""
     widespread: bool
 
 
 def links(cover: Cover, texts: int) -> Iterator[Link]:
     """Text that most of the `texts` hold is kept apart, or it would hide every smaller group."""
-    if not any(found.peer for found in cover.counted):
+    if not (shared := [found for found in cover.counted if found.peer and found.kind == "copied"]):
         return
     wide = cover.holders >= min(MOST_PLACES - 1, max(_LARGEST_RING, texts / 2))
 
-    def unmarked(found: Counted) -> Ints:
+    def unmarked(widespread: bool, found: Counted) -> Ints:
         """Someone who quotes a book does not join those who copied from it."""
-        if not found.peer:
-            return found.here[:0]
         quoted, listed = cover.words.credited(found.match.source)
         marked = listed[found.there] | quoted[found.there]
         marked &= ~cover.words.credited(cover.text)[0][found.here]
-        return found.here[found.copied & ~marked]
+        chosen: Bools = found.copied & ~marked & (wide[found.here] == widespread)
+        return found.here[chosen]
 
-    for widespread in (False, True) if wide.any() else (False,):
-        counts = cover.by_source(lambda f: (own := unmarked(f))[wide[own] == widespread])  # noqa: B023
-        for other, words in counts.items():
-            if words >= cover.min_words or not np.any(wide):
-                yield Link(cover.text, other, words, words / len(wide), widespread)
+    for widespread in (False, True):
+        for other, words in by_source(shared, partial(unmarked, widespread)).items():
+            if words >= cover.min_words:
+                yield Link(
+                    cover.text, other, words, widespread or cover.is_ample(words), widespread
+                )
 
 
 def writers(documents: Sequence[Document], by_author: bool) -> list[str]:
@@ -69,12 +67,7 @@ def groups(
     """The connected components of the binding pairs, the most words first."""
     records = []
     for widespread in (False, True):
-        binding = [
-            link
-            for link in found
-            if link.widespread == widespread
-            and (widespread or link.words >= BINDING_WORDS or link.share >= BINDING_SHARE)
-        ]
+        binding = [link for link in found if link.binding and link.widespread == widespread]
         for component in _components(binding, names):
             texts = {text for link in component for text in (link.text, link.other)}
             record = {

@@ -7,6 +7,7 @@ Span = tuple[int, int]
 
 LONGEST = 2500
 """Characters in a quotation. Marks around more than that, some 400 words, excuse nothing."""
+_LONGEST_UNCITED = 600  # A longer one with no citation is more often two stray marks.
 _WHOLE = 0.9  # Nor do marks around this much of a text.
 _LONGEST_ENTRY = 40  # Words of a reference list that may pass without a year or an address.
 _DENSE = 0.22  # Punctuation marks for each word: prose has about 0.12, a reference 0.5.
@@ -19,23 +20,22 @@ _IN_DOUBLE = rf"""(?:\n\s{{0,9}}["“](?=\w)|[^"“”„]){_INSIDE}"""
 # An apostrophe stands within a word, or after a plural if another mark follows to close.
 _IN_SINGLE = (
     r"(?:[^'‘’\n]|\n(?!\s*\n)|(?<=\w)['’](?=\w)"
-    rf"|(?<=s)['’](?= \w[^'‘’\n]{{0,300}}+(?<=\S)['’](?!\w))){_INSIDE}"
+    rf"|(?<=s)['’](?=[ ]\w[^'‘’\n]{{0,300}}+(?<=\S)['’](?!\w))){_INSIDE}"
 )
 _QUOTATION = re.compile(
     rf"""(?: „ {_IN_DOUBLE} ["“”]
-    | (?: “ | (?<![\w.,!?]) ["”] (?=\S) ) {_IN_DOUBLE} (?: ” | (?<=\S) " (?![a-zA-Z]) )
+    | (?: “ | (?<![\w.,!?]) ["”] | (?<!\w) " (?=\w) ) {_IN_DOUBLE} (?: ” | " (?![a-zA-Z]) )
     | (?<![\w.,!?]) ['‘‚] (?=\S) {_IN_SINGLE} (?<=\S) ['’‘] (?!\w)
     | « [^«»]{_INSIDE} » | » (?=\w) [^«»]{_INSIDE} [«»]
     | 「 [^「」]{_INSIDE} 」 | 『 [^『』]{_INSIDE} 』 | `` [^`"]{{1,{LONGEST}}}? ''
     | ^ (?: > .*+ \n? )++
-    ) (?: \s? (?:{_CITATION}) )?""",
+    ) (?P<citation> [.,]? \s{{0,3}} (?:{_CITATION}) )?""",
     re.VERBOSE | re.MULTILINE,
 )
-# A long quotation has no marks: a colon leads to a paragraph of its own, and a citation ends it.
-_BLOCK = re.compile(
-    rf":[ \t\r]*+\n\s*+((?:[^\n]|\n(?![ \t\r]*\n)){{1,{LONGEST}}}?"
-    rf"(?:{_CITATION})\.?)[ \t\r]*+(?:\n|\Z)"
-)
+_LAST_CITATION = re.compile(rf"(?:{_CITATION})\.?(?=[ \t\r]*+$)", re.MULTILINE)
+_AFTER_COLON = re.compile(r":[ \t\r]*+\n\s*+")
+_ONE_PARAGRAPH = re.compile(r"(?:[^\n]{1,150}+\n(?![ \t\r]*\n))*+[^\n]{1,150}|[^\n]+")
+_LEAD_IN = re.compile(rf"(?:{_CITATION})[^.]*\Z|:\s*\Z")
 _HEADINGS = (
     "references?|reference list|list of references|(?:works?|literature|sources|references) "
     "(?:cited|consulted)|(?:selected? |annotated )?bibliography|(?:primary |secondary )?sources|"
@@ -47,7 +47,7 @@ _HEADINGS = (
     "参考文献|參考文獻|引用文献|참고 ?문헌|المراجع"
 )
 _LIST_START = re.compile(
-    rf"^[ \t#*\d.]{{0,8}}(?i:{_HEADINGS})[ \t*]*+(?:[:：]|\r?$)"
+    rf"(?:^[ \t#*\d.]{{0,8}}|(?<=  ))(?i:{_HEADINGS})\*{{0,2}}(?: ?[:：.]|  |[ \t]*+\r?$)"
     # With no heading, an entry is known by "Surname, I." or "[1] ".
     r"|^(?=[ \t]{0,8}(?:\[\d+\] |(?:\d+\. )?[^\W\d][\w'’-]{1,30}, [^\W\d_a-z]\.))",
     re.MULTILINE,
@@ -59,9 +59,28 @@ _WORD, _MARK = re.compile(r"[\u2e80-\u9fff]{1,2}|\w+"), re.compile(r"[.,:;()/\[\
 
 def quotations(text: str) -> list[Span]:
     """Each with the citation that follows it."""
-    found = [match.span() for match in _QUOTATION.finditer(text)]
-    found += [match.span(1) for match in _BLOCK.finditer(text)]
+    found = [match.span() for match in _QUOTATION.finditer(text) if _is_credible(match)]
+    found += _block_quotations(text)
     return [(start, end) for start, end in found if end - start < _WHOLE * len(text)]
+
+
+def _block_quotations(text: str) -> Iterator[Span]:
+    """These have no marks: a colon leads to a paragraph of its own, and a citation ends it."""
+    reached = 0
+    for citation in _LAST_CITATION.finditer(text):
+        colons = [
+            *_AFTER_COLON.finditer(text, max(reached, citation.end() - LONGEST), citation.start())
+        ]
+        reached = citation.end()
+        if colons and _ONE_PARAGRAPH.fullmatch(text, colons[-1].end(), reached):
+            yield colons[-1].end(), reached
+
+
+def _is_credible(quotation: re.Match[str]) -> bool:
+    start, end = quotation.span()
+    if end - start <= _LONGEST_UNCITED or quotation["citation"] or quotation[0][0] == ">":
+        return True
+    return bool(_LEAD_IN.search(quotation.string, max(0, start - 120), start))
 
 
 def reference_lists(text: str) -> Iterator[Span]:

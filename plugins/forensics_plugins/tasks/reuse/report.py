@@ -44,14 +44,21 @@ def story(result: Result) -> Story:
     )
 
 
-def group_points(result: Result) -> list[str]:
-    """The first groups in sentences. Text that most hold is always among them."""
+def points(result: Result, names: Mapping[str, str]) -> list[str]:
+    """Groups, disguises and boilerplate in sentences. `names` says what to call each document."""
     groups = stored.records(result, "groups")
     listed = [g for at, g in enumerate(groups) if at < LISTED or g["widespread"]]
-    points = list(map(wording.group_sentence, listed))
+    found = list(map(wording.group_sentence, listed))
     if rest := len(groups) - len(listed):
-        points.append(f"The table of groups, below, has {rest:,} more.")
-    return points
+        found.append(f"The table of groups has {rest:,} more.")
+    found += wording.disguise_sentences(stored.records(result, "disguises"), names)
+    if stock := [names[d["document"]] for d in result["documents"] if d["boilerplate_words"]]:
+        found.append(
+            f"Text that {result['search']['boilerplate_sources']} or more sources hold was taken "
+            f"for stock wording and not counted, in {named(list(dict.fromkeys(stock)))}. Read it: "
+            "it may be a much-copied passage."
+        )
+    return found
 
 
 def sharing_tables(result: Result) -> Iterator[Block]:
@@ -78,16 +85,8 @@ def _finding(result: Result, documents: Sequence[Record]) -> Iterator[Block]:
         verb = "share" if len(copied) > 1 else "shares"
         many = f"{len(copied):,} of {count(len(documents), 'text')} {verb} passages with {whom}. "
         yield many * (len(documents) > 1) + wording.most_shared(copied, _name, "main_sources")
-    names = {document["document"]: _name(document) for document in documents}
-    points = group_points(result)
-    points += wording.disguise_sentences(stored.records(result, "disguises"), names)
-    if stock := [_name(document) for document in documents if document["boilerplate_words"]]:
-        points.append(
-            f"Text that {search['boilerplate_sources']} or more sources hold was taken for stock "
-            f"wording and not counted, in {named(stock)}. Read it: it may be a much-copied passage."
-        )
-    if points:
-        yield Points(points)
+    if found := points(result, {document["document"]: _name(document) for document in documents}):
+        yield Points(found)
     if copied:
         counted = wording.COUNTED if stored.counts_matches(result) else _WHOLE_PASSAGES
         yield f"{counted} {wording.CHANCE}"

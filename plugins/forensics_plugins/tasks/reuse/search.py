@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core import Batch, Document, Pipeline, Spec, View, fold
-from forensics_plugins.tasks.reuse.counting import Cover
+from forensics_core import Batch, Document, Ints, Pipeline, Spec, View, fold
+from forensics_plugins.tasks.reuse.counting import Cover, by_source
 from forensics_plugins.tasks.reuse.disguise import Disguise, undisguised
 from forensics_plugins.tasks.reuse.groups import Link, links
 from forensics_plugins.tasks.reuse.matches import search_all, search_pairs
@@ -18,7 +18,7 @@ from forensics_plugins.tasks.reuse.words import Words
 
 Pair = tuple[int, int]
 """A questioned text and a source, each by its place in its own list."""
-TIED = 0.95
+_TIED = 0.95
 """A source with this share of the main source's words is as likely a source as that one."""
 
 
@@ -96,27 +96,33 @@ class Search:
                 self.min_words,
                 self.boilerplate_sources,
             )
-            ignored = np.count_nonzero(closed[words.start(text) : words.start(text + 1)])
-            shared.counts.append(_counts(cover, int(ignored)))
+            ignored = np.flatnonzero(closed[words.start(text) : words.start(text + 1)])
+            shared.counts.append(_counts(cover, ignored))
             shared.passages.extend(_passages(cover))
             shared.links.extend(x._replace(other=peers[x.other]) for x in links(cover, len(texts)))
             shared.disguises.extend(disguises[text])
         return shared
 
 
-def _counts(cover: Cover, ignored: int) -> dict[str, Any]:
+def main_sources(words: Mapping[str, int]) -> list[str]:
+    """The source with most words, and those that tie with it."""
+    most = max(words.values(), default=0)
+    return sorted(name for name in words if words[name] >= _TIED * most)
+
+
+def _counts(cover: Cover, ignored: Ints) -> dict[str, Any]:
     documents = cover.words.documents
-    copied = cover.by_source(lambda found: found.here[found.copied])
-    ranked = sorted(copied, key=lambda source: (-copied[source], documents[source].name))
-    main = [documents[s].name for s in ranked if copied[s] >= TIED * copied[ranked[0]]]
+    copied = by_source(cover.counted, lambda found: found.here[found.copied])
+    by_name = {documents[source].name: words for source, words in copied.items()}
     return {
         "document": documents[cover.text].name,
         "author": documents[cover.text].author,
         "words": cover.words.size(cover.text),
         **cover.counts(),
-        "ignored_words": ignored,
-        "main_source": main[0] if main else None,
-        "main_sources": sorted(main),
+        "ignored_words": len(ignored),
+        "ignored_spans": cover.words.stretches(cover.text, ignored, -documents[cover.text].offset),
+        "main_source": max(sorted(by_name), key=by_name.__getitem__, default=None),
+        "main_sources": main_sources(by_name),
     }
 
 

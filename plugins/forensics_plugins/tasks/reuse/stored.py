@@ -7,7 +7,7 @@ from typing import Any
 from forensics_core import Result, canonical
 
 Record = dict[str, Any]
-_COUNTS = ("quoted_words", "reference_words", "same_author_words", "ignored_words")
+_COUNTS = ("quoted_words", "reference_words", "similar_words", "same_author_words", "ignored_words")
 _WORD = re.compile(r"[\u2e80-\u9fff]|[^\W_\u2e80-\u9fff]+")
 
 

@@ -12,19 +12,20 @@ _SHOWN_TEXT = 40  # Characters of a passage in a table.
 def tables(result: Result) -> Iterator[Table]:
     yield passages(result)
     columns = ("document", "words", "copied_share", "boilerplate_share", "main_source")
-    counts = ("author", "copied_words", "quoted_words", "reference_words", "same_author_words")
+    counts = ("author", "copied_words", "quoted_words", "reference_words", "similar_words")
+    more = (*counts, "same_author_words", "ignored_words")
     rows = [
         (
             *(document[column] for column in columns[:-1]),
             "; ".join(document["main_sources"]) or None,
-            *(document[column] for column in (*counts, "ignored_words")),
+            *(document[column] for column in more),
         )
         for document in stored.documents(result)
     ]
     yield Table(
         "documents",
         "Copied shares",
-        (*columns, *counts, "ignored_words"),
+        (*columns, *more),
         rows,
         note=result["search"]["summary"],
         brief=("document", "words", "copied_share", "main_source"),

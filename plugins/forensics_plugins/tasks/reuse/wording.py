@@ -10,12 +10,12 @@ NAMED = 12
 """Names in a sentence. The tables have them all."""
 COUNTED = (
     "A share counts only the words that were matched in the other text, out of all the words. "
-    "Marked quotations, reference lists and a writer's own other texts are shown apart and do "
-    "not count."
+    "Marked quotations, reference lists, short loose likenesses and a writer's own other texts "
+    "are shown apart and do not count."
 )
 CHANCE = (
-    "A short match can be chance. Among student essays that were written apart on the same "
-    "subjects, about 1 in 100 had over 3% of its words matched."
+    "A short match can be chance. In classes of 60 real essays on shared subjects, with no copying "
+    "added, about 1 essay in 200 had a share over 3%."
 )
 LIMITS = (
     "Shared text is not in itself misconduct: it may be permitted, or a phrase that the subject "
@@ -26,6 +26,7 @@ LIMITS = (
 )
 KINDS = {
     "copied": "shared",
+    "similar": "short and only loosely alike, as texts on one subject often are",
     "quotation": "marked quotation",
     "references": "reference list",
     "boilerplate": "stock text, found in many sources",
@@ -40,6 +41,7 @@ _APART = {
     "quoted_words": "in marked quotations",
     "reference_words": "in a reference list",
     "boilerplate_words": "of stock text that many sources hold",
+    "similar_words": "in short, loose likenesses",
     "same_author_words": "shared with the same writer's other texts",
     "ignored_words": "from the prompt or template",
 }

@@ -1,0 +1,98 @@
+"""The report of `classroom`, for the person who ran the check."""
+
+from collections.abc import Iterator
+
+from forensics_core import Block, Points, Result, Story, Table, count, either
+from forensics_plugins.tasks.classroom import QUESTION
+from forensics_plugins.tasks.classroom.pages import Pages
+from forensics_plugins.tasks.classroom.wording import (
+    STYLE_LIMIT,
+    name_of,
+    risk_sentence,
+    style_word,
+)
+from forensics_plugins.tasks.reuse import wording
+from forensics_plugins.tasks.reuse.evidence import LEGEND
+from forensics_plugins.tasks.reuse.report import points, sharing_tables
+from forensics_plugins.tasks.reuse.wording import named, percent
+
+_ROWS = 250  # Students in one table; a longer class continues in another.
+_CONFIDENTIAL = (
+    "This report names every student, so hand out only the separate pages, each to its own "
+    "student. They are in the folder students."
+)
+
+
+def story(result: Result) -> Story:
+    pages, students = Pages(result), result["students"]
+    panels = {
+        f"{name_of(student)}: {_share(student)}": pages.panel(student) for student in students
+    }
+    return Story(
+        QUESTION,
+        list(_finding(result)),
+        [*wording.LIMITS, *[STYLE_LIMIT] * bool(result["style"]), _CONFIDENTIAL],
+        [
+            *_rows(result),
+            *sharing_tables(result),
+            f"Choose a student to read each passage beside its source. {LEGEND}",
+            *either("Student", panels),
+        ],
+        handouts=lambda: {student["page"]: pages.handout(student) for student in students},
+    )
+
+
+def _share(student: dict[str, float | None]) -> str:
+    return "not checked" if (share := student["copied_share"]) is None else percent(share)
+
+
+def _finding(result: Result) -> Iterator[Block]:
+    students, style = result["students"], result["style"]
+    everyone = count(len(students), "student")
+    if sharing := [student for student in students if student["copied_words"]]:
+        verb = "share" if len(sharing) > 1 else "shares"
+        highest = wording.most_shared(sharing, name_of, "main_sources")
+        yield f"{len(sharing):,} of {everyone} {verb} passages with other texts. {highest}"
+    else:
+        yield f"None of the {everyone} has a passage that counts as shared."
+    names = {
+        document: name_of(student) for student in students for document in student["documents"]
+    }
+    found = points(result, names)
+    if faulty := [name_of(student) for student in students if student["unreadable"]]:
+        found.append(f"A file could not be read, and so was not checked, for {named(faulty)}.")
+    if found:
+        yield Points(found)
+    if style and style["tested"]:
+        unlike = [name_of(student) for student in students if student["same"] is False]
+        verdict = "No submission is clearly unlike its student's earlier work."
+        if unlike:
+            verdict = f"The work of {named(unlike)} is unlike their own earlier work."
+        yield f"{verdict} {risk_sentence(style)}"
+    elif style:
+        yield "No student's style could be tested: the class has too little suitable earlier work."
+    yield f"{wording.COUNTED} {wording.CHANCE}"
+    yield result["search"]["summary"]
+
+
+def _rows(result: Result) -> Iterator[Table]:
+    disguises: dict[str, list[str]] = {}
+    for disguise in result["disguises"]:
+        disguises.setdefault(disguise["document"], []).append(wording.DISGUISES[disguise["kind"]])
+    rows = []
+    for student in result["students"]:
+        notes = [kind for name in student["documents"] for kind in disguises.get(name, ())]
+        notes += [f"could not read {fault['file']}" for fault in student["unreadable"]]
+        rows.append(
+            (
+                name_of(student),
+                _share(student),
+                "; ".join(student["main_sources"]) or None,
+                style_word(student) if result["style"] else None,
+                "; ".join(dict.fromkeys(notes)) or None,
+            )
+        )
+    columns = ("student", "words shared", "chiefly with", "beside earlier work", "notes")
+    for start in range(0, len(rows), _ROWS):
+        title = "Students, continued" if start else "Students, from the highest share down"
+        yield Table("students", title, columns, rows[start : start + _ROWS])

@@ -1,0 +1,31 @@
+"""The tables of `classroom`."""
+
+from collections.abc import Iterator
+
+from forensics_core import Result, Table
+from forensics_plugins.tasks.reuse import tables as reuse
+
+
+def tables(result: Result) -> Iterator[Table]:
+    disguised = {disguise["document"] for disguise in result["disguises"]}
+    plain = ("author", "name", "words", "copied_words", "copied_share", "same", "p_for_class")
+    rows = [
+        (
+            *(student[column] for column in plain),
+            "; ".join(student["main_sources"]) or None,
+            not disguised.isdisjoint(student["documents"]),
+            "; ".join(fault["file"] for fault in student["unreadable"]) or None,
+            student["page"],
+        )
+        for student in result["students"]
+    ]
+    yield Table(
+        "students",
+        "Students, from the highest share down",
+        (*plain, "main_sources", "disguise", "unreadable", "page"),
+        rows,
+        note=result["search"]["summary"],
+        brief=("author", "copied_share", "same", "main_sources", "unreadable"),
+    )
+    yield from reuse.sharing(result)
+    yield reuse.passages(result)

@@ -1,0 +1,28 @@
+"""What is said of a student, in the class's report and on the student's own page."""
+
+from forensics_core import count
+from forensics_plugins.tasks.reuse.stored import Record
+
+STYLE_LIMIT = (
+    "Style changes with the subject, the kind of task, help in editing, and time. A submission "
+    "that is unlike earlier work is a reason to ask, and no proof. One that is not flagged may "
+    "still be someone else's."
+)
+
+
+def name_of(student: Record) -> str:
+    return f"{student['name']} ({student['author']})" if student["name"] else str(student["author"])
+
+
+def style_word(student: Record) -> str:
+    if student["same"] is None:
+        return "could not be tested" if student["earlier"] else "no earlier work"
+    return "no clear difference" if student["same"] else "unlike it"
+
+
+def risk_sentence(style: Record) -> str:
+    return (
+        f"The test covered {count(style['tested'], 'student')} at once. It is set so that, where "
+        f"all wrote their own work, anyone at all is flagged in about 1 class in "
+        f"{round(1 / style['risk']):,}."
+    )
