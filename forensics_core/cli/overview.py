@@ -9,6 +9,7 @@ from forensics_core.registry.registry import Registry
 
 PURPOSE = "Who wrote this text, which texts belong together, and what was copied from where."
 COMMANDS = {
+    "serve": ("serve:serve", "Open a page in the browser, to go from files to a report."),
     "demo": ("demo:demo", "Run the bundled sample case, or the Federalist papers."),
     "inspect": ("inspect:inspect", "Show what a corpus holds, and what in it could mislead."),
     "init": ("running:init", "Write a commented task file."),

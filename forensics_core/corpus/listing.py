@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from forensics_core.corpus import files
@@ -12,6 +13,9 @@ from forensics_core.documents import Document, Notice
 from forensics_core.errors import blame
 from forensics_core.names import listing
 from forensics_core.registry.registry import Registry
+
+FENCE = ".forensics-upload"
+"""Marks a folder whose files came from others, so that a manifest in it may not lead out."""
 
 
 class Entry(NamedTuple):
@@ -58,7 +62,10 @@ class Listing:
 
     def beside(self, folder: str = "", *, nested: bool = True) -> list[File]:
         """The files of a folder, given relative to a corpus that is a single file."""
-        path = os.path.join(os.path.dirname(self.path or "") or ".", folder)
+        path = os.path.join(home := os.path.dirname(self.path or "") or ".", folder)
+        fenced = os.path.exists(os.path.join(home, FENCE))
+        if fenced and not Path(path).resolve().is_relative_to(Path(home).resolve()):
+            return []
         found = files.in_folder(path, nested=nested) if self.path and os.path.isdir(path) else []
         return [File(posixpath.join(folder, file.name), file.read) for file in found]
 

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from forensics_core.corpus import files, memory, senders, zips
+from forensics_core.corpus import files, memory, picks, senders, zips
 from forensics_core.corpus.files import File
 from forensics_core.corpus.limits import Unpacking
 from forensics_core.corpus.listing import Entry, Listing, arrange
@@ -77,7 +78,11 @@ def load(
         found.remedy = "Give a dict of author: texts."
     with ExitStack() as opened:
         try:
-            if path is not None:
+            if path is not None and path.endswith(picks.SUFFIX):
+                each = partial(load, registry=registry, labelled=False, encoding=encoding)
+                each = partial(each, text_column=text_column, author_column=author_column)
+                picks.add(found, path, partial(each, keep_gutenberg=keep_gutenberg, keep=keep))
+            elif path is not None:
                 found.found = _files(path, opened, readers)
             arrange(found, registry)
             _note_barren_folders(found)

@@ -1,0 +1,128 @@
+"""Files from the browser, written into one folder as they arrive.
+
+A request's body is a line of JSON with each file's name and size, and then the files' bytes. So
+an upload is held to the limits before any of it is stored, and nothing is spooled elsewhere.
+"""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from forensics_core.corpus import files, limits, picks, zips
+from forensics_core.errors import InputError
+from forensics_core.index import MANIFEST
+from forensics_core.ledger import inside
+from forensics_core.names import count
+
+LONGEST_LIST = 100 * limits.MEGABYTE
+_ASIDE = re.compile(r"(?i).*\.toml|read_?me(\.\w+)?")
+_TABLE = re.compile(r"(?i).*\.(csv|tsv|xlsx?|ods)")
+BROKEN = "The files did not arrive whole. Add them again."
+
+
+async def receive(chunks: AsyncIterator[bytes], folder: Path) -> None:
+    held = bytearray()
+    async for chunk in chunks:
+        held += chunk
+        if b"\n" in chunk or len(held) > LONGEST_LIST:
+            break
+    head, _, held = held.partition(b"\n")
+    for name, size in _listed(head, folder):
+        with _created(folder, name) as file:
+            while size > len(held):
+                size -= file.write(held)
+                if not (chunk := await anext(chunks, b"")):
+                    raise InputError(BROKEN)
+                held = bytearray(chunk)
+            file.write(held[:size])
+            del held[:size]
+    if held or await anext(chunks, b""):
+        raise InputError(BROKEN)
+
+
+def _listed(head: bytearray, folder: Path) -> list[tuple[str, int]]:
+    try:
+        listed = [(str(name), max(0, int(size))) for name, size in json.loads(head)]
+    except (ValueError, TypeError, OverflowError, RecursionError):
+        raise InputError(BROKEN) from None
+    for name, size in listed:
+        try:
+            limits.check_size(size)
+        except InputError as error:
+            raise InputError(f"Cannot add '{name}'. {error}") from None
+    total = sum(size for _, size in listed)
+    if total > limits.MAX_ARCHIVE_BYTES or len(listed) > limits.MAX_ARCHIVE_MEMBERS:
+        raise InputError(
+            f"These files are past the limit of {limits.MAX_ARCHIVE_BYTES // limits.MEGABYTE:,} MB "
+            f"and {limits.MAX_ARCHIVE_MEMBERS:,} files at a time. Add them in parts."
+        )
+    if total > shutil.disk_usage(folder).free:
+        raise InputError("The disk has no room for these files. Free some, and add them again.")
+    return listed
+
+
+def _created(folder: Path, name: str) -> BinaryIO:
+    parts = name.split("/")
+    if {"", ".", ".."} & {*parts} or re.search(r"[\0\\\ud800-\udfff]|^\w:", name):
+        raise InputError(f"Cannot add '{name}': that is no name for a file. Rename it.")
+    if len(parts) > limits.MAX_FOLDER_DEPTH:
+        raise InputError(f"Folders may be nested {limits.MAX_FOLDER_DEPTH} deep. Flatten them.")
+    # Both of these name other files. Windows would drop the dots and spaces at a name's end.
+    if any(part.casefold().rstrip(". ").endswith((MANIFEST, picks.SUFFIX)) for part in parts):
+        raise InputError(
+            f"Cannot add '{name}': it belongs to a stored index or to a downloaded case. "
+            "Add the texts themselves."
+        )
+    try:
+        if any(map(files.is_system, parts)):
+            return open(os.devnull, "wb")
+        (path := inside(folder, name)).parent.mkdir(parents=True, exist_ok=True)
+        return path.open("xb")
+    except OSError as error:
+        raise InputError(f"Cannot add '{name}': {error.strerror}. Rename it.") from None
+
+
+def copy(found: Iterable[files.File], folder: Path) -> None:
+    for name, read in found:
+        with _created(folder, name) as file:
+            file.write(read())
+
+
+def corpora(folder: Path, roles: Collection[str]) -> list[tuple[str, list[Path]]]:
+    """What arrived, as corpora: each with a label, and what lies at its top.
+
+    A whole case, with folders such as `known` and `questioned`, is several.
+    """
+    top, label = sorted(folder.iterdir()), ""
+    while len(top) == 1 and top[0].is_dir() and top[0].name.casefold() not in roles:
+        top, label = sorted(top[0].iterdir()), top[0].name
+    if len(top) == 1 and top[0].suffix.casefold() == ".zip" and top[0].is_file():
+        with suppress(InputError), top[0].open("rb") as stream:  # Reading it will give the cause.
+            members = zips.in_zip(stream, lambda file: True)
+            if _is_case((file.name for file in members), roles):
+                copy(members, unpacked := top[0].with_name(f"{top[0].stem} unpacked"))
+                top = sorted(unpacked.iterdir())
+    named = list[Path]()
+    if _is_case((path.name + "/" * path.is_dir() for path in top), roles):
+        named = [path for path in top if path.stem.casefold() in roles]
+        top = [path for path in top if path not in named and not _ASIDE.fullmatch(path.name)]
+    found = [(path.name, [path]) for path in named]
+    if top:
+        several = f"{top[0].name} and {count(len(top) - 1, 'other')}"
+        found.append((top[0].name if len(top) == 1 else label or several, top))
+    if not found:
+        raise InputError("There were no files to add. Choose a folder that holds some.")
+    return found
+
+
+def _is_case(names: Iterable[str], roles: Collection[str]) -> bool:
+    """Not where a table may be a manifest, since that needs its files beside it."""
+    tops = {"".join(name.casefold().partition("/")[:2]) for name in names}
+    free = [role for role in roles if f"{role}/" not in tops]
+    tables = {name.rpartition(".")[0] for name in tops if _TABLE.fullmatch(name)}
+    return len(free) < len(roles) and tables <= {*free}

@@ -1,0 +1,90 @@
+"""What a job's process does, in the job's folder. No user's file is parsed in the server."""
+
+import gc
+import hashlib
+import os
+import sys
+import time
+import traceback
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import forensics_core as forensics
+from forensics_core.errors import InputError, PluginError
+from forensics_core.runtime import Progress, Runtime, collected_warnings, running
+from forensics_core.web.jobs import store, stored
+
+OPENING = 90
+"""Characters of a text that its row shows."""
+
+
+def read(progress: Progress) -> dict[str, Any]:
+    """An upload's texts into one file, and a row about each into another."""
+    from forensics_core.profiles.pipeline import Pipeline
+
+    request, registry, rows = stored(Path("request.json")), forensics.Registry(), []
+    with collected_warnings() as notices:
+        documents = forensics.load(
+            request["path"], skip_unreadable=True, registry=registry, **request["reading"]
+        )
+    lengths = forensics.Batch.of(Pipeline(registry), documents).lengths.tolist()
+    with open("texts.txt", "wb") as texts:
+        for d, words in zip(documents, lengths, strict=True):
+            # Marks are kept by name, so they survive reading the files in another way.
+            mark = hashlib.sha256(d.name.encode(errors="backslashreplace")).hexdigest()[:16]
+            span = texts.tell(), texts.write(d.text.encode(errors="backslashreplace"))
+            opening = " ".join(d.text[: 10 * OPENING].split())[:OPENING]
+            day = d.date.date().isoformat() if d.date else ""
+            rows.append((mark, d.name, d.author or "", words, day, opening, span))
+    store(Path("rows.json"), rows)
+    columns = sorted({column for document in documents for column in document.columns})
+    return {"notices": [(n.kind, n.message) for n in notices], "columns": columns}
+
+
+def inspect(progress: Progress) -> dict[str, Any]:
+    """The trouble in each role's texts, less what reading them has shown already."""
+    request, registry = stored(Path("request.json")), forensics.Registry()
+    trouble = [
+        {"role": role, **asdict(notice)}
+        for role, path in request["corpus"].items()
+        for notice in forensics.inspect(path, registry=registry, **request["reading"]).warnings
+        if notice.kind not in ("unreadable", "passed-over")
+    ]
+    return {"trouble": trouble}
+
+
+def run(progress: Progress) -> dict[str, Any]:
+    forensics.run("task.toml", out="results", progress=progress)
+    return {}
+
+
+def main(name: str) -> None:
+    gc.set_threshold(200_000, 50, 50)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    shown = 0.0
+
+    def progress(label: str, done: int, total: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown > 0.3:
+            store(Path("progress.json"), (label, done, total))
+            shown = time.monotonic()
+
+    work = {"read": read, "inspect": inspect, "run": run}[name]
+    try:
+        with running(Runtime(progress=progress)):
+            outcome = {"state": "done", **work(progress)}
+    except InputError as error:
+        outcome = {"state": "refused", "message": str(error), "key": error.key}
+    except MemoryError:
+        message = "The computer ran out of memory. Try again with fewer or shorter texts."
+        outcome = {"state": "failed", "message": message}
+    except Exception as error:
+        traceback.print_exc()
+        kind = "" if isinstance(error, PluginError) else f"{type(error).__name__}: "
+        outcome = {"state": "failed", "message": f"{kind}{error}"}
+    store(Path("outcome.json"), outcome)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
