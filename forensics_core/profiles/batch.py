@@ -11,7 +11,7 @@ import numpy as np
 from forensics_core.arrays import Ints, bounds_of
 from forensics_core.documents import Document
 from forensics_core.profiles.cache import Cache
-from forensics_core.profiles.counts import are_counts
+from forensics_core.profiles.counts import are_counts, digests
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.profiles.texts import Texts
 from forensics_core.registry.components import Spec
@@ -77,15 +77,11 @@ class Batch:
         """Whether the documents are rows of a frequency table, which have no tokens."""
         return self.shared.get(("tabled",), lambda: are_counts(self.everything))
 
-    @property
+    @cached_property
     def contents(self) -> list[str]:
         """Each text, or what stands for it, by which to order texts without their names."""
-        return [
-            repr(sorted(zip(d.counts.words, d.counts.values.tolist(), strict=True)))
-            if d.counts
-            else d.text
-            for d in self
-        ]
+        rows = [document.counts for document in self if document.counts]
+        return digests(rows) if rows else [document.text for document in self]
 
     def forget_tokens(self) -> None:
         """Free the token streams, once the profiles that need them are built."""

@@ -1,5 +1,6 @@
 """Texts of which only a table's word counts are known."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -42,6 +43,13 @@ def are_counts(documents: Sequence[Document]) -> bool:
                 "so give both the same words."
             )
     return bool(rows)
+
+
+def digests(rows: Sequence[Counts]) -> list[str]:
+    """The same for equal rows, in whatever order their tables list the words."""
+    lists = {id(row.words): row.words for row in rows}
+    orders = {key: np.argsort(np.array(words, object)) for key, words in lists.items()}
+    return [hashlib.sha256(row.values[orders[id(row.words)]].tobytes()).hexdigest() for row in rows]
 
 
 def dictionaries(rows: Sequence[Counts], rewrite: Callable[[str], str]) -> "Dictionaries":

@@ -41,19 +41,26 @@ def commas(rows):
     return [[str(cell).replace(".", ",") for cell in row] for row in rows]
 
 
+def totalled():
+    header, *rows = grid(unit=None)
+    rows.append(["Total", *np.sum([row[1:] for row in rows], axis=0)])
+    return [header, *([row[0], *(f"{90 * count:,}" for count in row[1:])] for row in rows)]
+
+
 FORMS = {
     "stylo": lambda to: as_stylo(to / "t.txt", grid()),
     "texts in rows": lambda to: saved(to / "t.csv", grid(unit=1)),
     "words in rows": lambda to: saved(to / "t.csv", zip(*grid(), strict=True), "utf-8-sig"),
     "counts": lambda to: saved(to / "t.txt", grid(unit=None), "utf-16", delimiter="\t"),
     "decimal commas": lambda to: saved(to / "t.csv", commas(grid()), delimiter=";"),
+    "title and total": lambda to: saved(to / "t.csv", [["sep=,"], ["Counts"], [], *totalled()]),
     "commonest only": lambda to: saved(to / "t.csv", grid(WORDS[:40])),
 }
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_table_gives_what_its_texts_give(form, tmp_path):
-    method, table = {"measure": list(STYLO), "L": 10}, FORMS[form](tmp_path)
+    method, table = {"measure": list(STYLO), "L": 10, "precision": "double"}, FORMS[form](tmp_path)
     found, wanted = (distances(corpus, methods=method) for corpus in (table, TEXTS))
     assert found["documents"] == wanted["documents"] and not found["warnings"]
     for name in wanted["methods"]:
@@ -108,6 +115,8 @@ def test_other_files_with_numbers_are_not_taken(tmp_path):
     for name in "abc":
         (tmp_path / f"{name}.txt").write_text("Chapter 1\nChapter 2\nChapter 3\nChapter 4\n")
     assert load(tmp_path / "a.txt")[0].text.startswith("Chapter")
+    rows = [["id", "text", *WORDS[:30]], *([n, text, *range(30)] for n, text in TEXTS.items())]
+    assert all(document.text for document in load(saved(tmp_path / "texts.csv", rows)))
     for heading in ("author", "year"):
         rows = [["file", heading], ["a.txt", 1], ["b.txt", 2], ["c.txt", 3]]
         assert all(document.text for document in load(saved(tmp_path / "m.csv", rows)))
@@ -149,7 +158,9 @@ def test_every_exported_table_reads_back(dictionary, tmp_path):
     features(marked, methods={**method, "L": 300}, out=tmp_path, report=False)
     wanted = distances(marked, methods={**method, "L": 300}).matrix()
     for file in ("features/m.csv", "by-feature/m.csv", "stylo/m.txt"):
-        assert distances(tmp_path / file, methods="delta").matrix() == pytest.approx(wanted, 1e-5)
+        assert distances(tmp_path / file, methods="delta").matrix() == pytest.approx(
+            wanted, abs=1e-4
+        )
         assert {document.author for document in load(tmp_path / file)} == set(CORPUS)
 
 

@@ -9,7 +9,6 @@ import pytest
 
 import definitions as plain
 from forensics_core import InputError, distances
-from forensics_plugins.measures import scores
 
 CORPUS = plain.styled_corpus(1, 3, 3, 200)
 TEXTS = [" ".join(re.findall(r"\w+", text)) for own in CORPUS.values() for text in own]
@@ -33,10 +32,10 @@ def min_max(x):
     return np.array([[1 - np.minimum(a, b).sum() / np.maximum(a, b).sum() for b in x] for a in x])
 
 
-@pytest.mark.parametrize("few", [0, 300])
-def test_both_ways_of_summing_give_the_definitions(few, monkeypatch):
-    monkeypatch.setattr(scores, "FEW", few)
-    x, options = frequencies(TEXTS, commonest(30)), {"L": 30, "rank": "corpus"}
+@pytest.mark.parametrize("precision", ["single", "double"])
+def test_both_ways_of_summing_give_the_definitions(precision):
+    options = {"L": 30, "rank": "corpus", "precision": precision}
+    x = frequencies(TEXTS, commonest(30))
     z = (x - x.mean(axis=0)) / x.std(axis=0)
     unit = z / np.linalg.norm(z, axis=1)[:, None]
     wanted = {

@@ -30,10 +30,12 @@ Grid = list[list[str]]
 SUFFIXES = (".txt", ".csv", ".tsv", ".tab", *workbooks.SUFFIXES)
 WORD_HEADINGS = ("word", "words", "feature", "features", "token", "term", "type")
 LABELS = ("author", "corpus", "group")
-NARROW = 8
-"""A table of fewer columns may be a manifest whose cells happen to be numbers."""
+NARROW, WIDE = 8, 50
+"""Under so many columns, a table of numbers is a manifest if it names authors; or files nearby."""
+TOTALS = ("total", "totals", "sum", "grand total", "all")
 ADVICE = "choose a method that only counts words: delta, cosine-delta, eder-delta or min-max"
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'\s]\d{3})+")
+_NUMBER = re.compile(rf"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|{_GROUPED.pattern}")
 _NAME = re.compile(r"[_/]|\.\w{2,4}$|[^\W\d][ #-]?\d")
 
 
@@ -56,7 +58,7 @@ def arrange(corpus: Listing) -> None:
 def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | None]:
     """The cells, if the file holds such a table. The header is as wide as the rows."""
     if file.suffix in workbooks.SUFFIXES:
-        grids = (_filled(cells) for _, cells in workbooks.worksheets(data))
+        grids = (_filled(_untitled(cells)) for _, cells in workbooks.worksheets(data))
         grid = next(filter(None, grids), [])
         return (grid if _is_numeric(grid) else []), None
     if not re.search(rb"\d|NA", data[-4096:]):
@@ -69,9 +71,17 @@ def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | No
         lines = csv.reader(stream, delimiter=delimiter, escapechar=escape, skipinitialspace=True)
         with suppress(csv.Error):
             rows = (row for row in lines if any(map(str.strip, row)))
-            if _is_numeric(_filled(top := list(islice(rows, 20)))):
+            top = list(islice(rows, 20))
+            if _is_numeric(_filled(top := top if escape else _untitled(top))):
                 return _filled([*top, *rows]), reading.encoding
     return [], None
+
+
+def _untitled(cells: Grid) -> Grid:
+    """Without the titles and notes above the header, which fill a cell or two."""
+    filled = [sum(map(bool, row)) for row in cells[:20]]
+    wide = max(filled, default=0) > 3
+    return cells[next(at for at, count in enumerate(filled) if count > 2) :] if wide else cells
 
 
 def _filled(cells: Grid) -> Grid:
@@ -107,18 +117,32 @@ def _is_numeric(grid: Grid) -> bool:
 
 
 def _is_manifest(grid: Grid, corpus: Listing) -> bool:
-    if not grid[0][0] or len(grid[0]) >= NARROW:
+    """Or a table of texts, which has many columns of numbers beside them."""
+    header, first, *_ = grid
+    cells = zip(header[1:], first[1:], strict=True)
+    worded = {fold(heading) for heading, cell in cells if cell and not _NUMBER.fullmatch(cell)}
+    if worded & {*sheets.HEADINGS["text"], *sheets.HEADINGS["file"]} - {"document"}:
+        return True
+    if fold(header[0]) in sheets.HEADINGS["text"] and len(first[0].split()) > 3:
+        return True
+    if not header[0] or len(header) >= WIDE:
         return False
     roles = {*sheets.HEADINGS["author"], *sheets.HEADINGS["date"], *sheets.HEADINGS["group"]}
-    beside = os.path.join(os.path.dirname(corpus.path or ""), grid[1][0])
-    return any(fold(cell) in roles for cell in grid[0]) or os.path.isfile(beside)
+    beside = os.path.join(os.path.dirname(corpus.path or ""), first[0])
+    return os.path.isfile(beside) or (len(header) < NARROW and bool(roles & {*map(fold, header)}))
 
 
 def _documents(
     grid: Grid, corpus: Listing, file: File, digest: str, encoding: str | None
 ) -> list[Document]:
     first, (header, *rows) = _first_number(grid), grid
+    if _has_thousands(rows, first):
+        rows = [[*row[:first], *(re.sub(r"[.,'\s]", "", c) for c in row[first:])] for row in rows]
     values = np.array([_numbers(row, header, first) for row in rows])
+    if _is_total(header[-1], values.T):
+        header, values = header[:-1], values[:, :-1]
+    if _is_total(rows[-1][0], values):
+        rows, values = rows[:-1], values[:-1]
     names, words = [_plain(row[0]) for row in rows], list(map(_plain, header[first:]))
     labels = {fold(header[at]): [tidy(row[at]) or None for row in rows] for at in range(1, first)}
     sure = False if labels else _words_in_rows(header[0], names, words)
@@ -131,8 +155,8 @@ def _documents(
             "'word' or 'document'."
         )
         corpus.warnings.append(Notice("frequency-table", message))
-    if "" in names:
-        raise InputError(f"A text in '{file.name}' has no name. Give each one.")
+    if "" in (*names, *words):
+        raise InputError(f"A row or column of '{file.name}' has no name. Give each one.")
     authors = labels.get("author") or authors_of(names, corpus)
     groups, listed = labels.get("group") or [None] * len(names), tuple(words)
     return [
@@ -150,6 +174,22 @@ def _documents(
             names, authors, groups, *_as_counts(values), strict=True
         )
     ]
+
+
+def _has_thousands(rows: Grid, first: int) -> bool:
+    """Among whole numbers, and with no other fraction, 3,232 and 3.232 are counts."""
+    cells = (cell for row in rows for cell in row[first:] if cell not in ("", "0", "NA"))
+    kinds = set()
+    for cell in cells:
+        if not (whole := cell.isdecimal()) and not _GROUPED.fullmatch(cell):
+            return False
+        kinds.add(whole)
+    return len(kinds) == 2
+
+
+def _is_total(name: str, rows: Floats) -> bool:
+    """Whether the last row is a spreadsheet's sum of the others. "total" may also be a word."""
+    return fold(name) in TOTALS and np.allclose(rows[-1], rows[:-1].sum(axis=0), rtol=1e-2)
 
 
 def _numbers(row: list[str], header: list[str], first: int) -> Floats:

@@ -1,10 +1,12 @@
 """Burrows's Delta and its relatives, which compare the frequencies of the commonest features.
 
 The Deltas turn each text's relative frequencies into z-scores by the known texts' mean and
-standard deviation. Most frequencies are 0, so among many texts the sums run over the others.
+standard deviation. Most frequencies are 0, so sums in single precision run over the others alone.
+Those in double precision run over all, which is slower.
 """
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -14,54 +16,68 @@ from forensics_plugins.measures.frequencies import Frequencies
 from forensics_plugins.measures.scores import Scores, Standardised
 from forensics_plugins.measures.wordlist import WordList
 
+Precision = Literal["single", "double"]
+TILE = 128
+"""Texts whose scores stay in the processor's cache together."""
 
+
+@dataclass(frozen=True)
 class Delta(Standardised, Measure):
     """Burrows's Delta: the mean absolute difference of z-scores (`root`: of square roots)."""
 
+    precision: Precision = "single"
     symmetric = True
 
     def fit(self, known: Dictionaries | Features) -> Measure:
         if isinstance(known, Features):
             return Dense.standardised("cityblock", known)
         scores = self.scores(known)
-        return _Manhattan(scores, max(len(scores.table), 1))
+        return _Manhattan(scores, self.precision, max(len(scores.table), 1))
 
 
+@dataclass(frozen=True)
 class CosineDelta(Standardised, Measure):
     """One less the cosine of the z-scores. `root` takes the frequencies' square roots first."""
 
+    precision: Precision = "single"
     symmetric = True
 
     def fit(self, known: Dictionaries | Features) -> Measure:
         if isinstance(known, Features):
             return Dense.standardised("cosine", known)
-        return _Angle(self.scores(known))
+        return _Angle(self.scores(known), self.precision)
 
 
+@dataclass(frozen=True)
 class EderDelta(Standardised, Measure):
     """Eder's Delta: the sum of the z-scores' differences, the commoner features weighing more."""
 
+    precision: Precision = "double"
     symmetric = True
 
     def fit(self, known: Dictionaries) -> Measure:
         scores = self.scores(known)
         weights = np.arange(len(scores.table) + 1, 1, -1) / max(len(scores.table), 1)
         weighted = replace(scores, scale=scores.scale * weights, centre=scores.centre * weights)
-        return _Manhattan(weighted, 1)
+        return _Manhattan(weighted, self.precision, 1)
 
 
+@dataclass(frozen=True)
 class MinMax(WordList, Measure):
     """Ruzicka's distance: one less the sum of the lower frequencies over that of the higher."""
 
+    precision: Precision = "double"
     symmetric = True
 
     def fit(self, known: Dictionaries) -> Measure:
-        return _Ratio(Scores.plain(known, self.chosen(known, Frequencies.of(known)), self.root))
+        chosen = self.chosen(known, Frequencies.of(known))
+        return _Ratio(Scores.plain(known, chosen, self.root), self.precision)
 
 
 @dataclass(frozen=True, eq=False)
 class _OnScores(Measure):
     scores: Scores
+    precision: Precision
     symmetric = True
 
     def vectors(self, profiles: Dictionaries) -> tuple[Keys, Floats]:
@@ -69,7 +85,7 @@ class _OnScores(Measure):
 
     def _gaps(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
         """For each pair, the sum of the scores' absolute differences."""
-        if self.scores.few:
+        if self.precision == "double":
             return _paired(self.scores.of(rows), self.scores.of(columns), products=False)
         x = self.scores.scaled(rows)
         y = x if rows is columns else self.scores.scaled(columns)
@@ -81,7 +97,11 @@ class _OnScores(Measure):
 def _paired(rows: Floats, columns: Floats, *, products: bool) -> Floats:
     """Sums of products or of absolute differences. BLAS would round by its number of threads."""
     block = np.zeros((len(rows), len(columns)))
-    _add_pairs(np.ascontiguousarray(rows), np.ascontiguousarray(columns.T), products, block)
+    rows = np.ascontiguousarray(rows)
+    for start in range(0, len(columns), TILE):
+        tile = np.ascontiguousarray(columns[start : start + TILE].T)
+        _add_pairs(rows, tile, products, sums := np.zeros((len(rows), tile.shape[1])))
+        block[:, start : start + TILE] = sums
     return block
 
 
@@ -131,7 +151,7 @@ class _Angle(_OnScores):
     def block(self, rows: Dictionaries, columns: Dictionaries) -> Floats:
         if not len(self.scores.table):  # Nothing varies, so nothing tells two texts apart.
             return np.zeros((len(rows), len(columns)))
-        if self.scores.few:
+        if self.precision == "double":
             a, b = (_unit_rows(self.scores.of(side)) for side in (rows, columns))
             return np.asarray(1 - np.minimum(_paired(a, b, products=True), 1))
         x = self._unit(rows)

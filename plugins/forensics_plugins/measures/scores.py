@@ -9,9 +9,6 @@ from forensics_core import Dictionaries, Floats, Ints, KeyTable
 from forensics_plugins.measures.frequencies import Frequencies
 from forensics_plugins.measures.wordlist import WordList
 
-FEW = 300
-"""Up to this many known texts, every sum is taken in full and in double precision."""
-
 
 @dataclass(frozen=True)
 class Standardised(WordList):
@@ -41,7 +38,6 @@ class Scores:
 
     table: KeyTable
     root: bool
-    few: bool
     scale: Floats
     centre: Floats
 
@@ -50,7 +46,7 @@ class Scores:
         """The relative frequencies as they are."""
         table = KeyTable()
         table.add(known.table.keys[features])
-        return Scores(table, root, len(known) <= FEW, np.ones(len(table)), np.zeros(len(table)))
+        return Scores(table, root, np.ones(len(table)), np.zeros(len(table)))
 
     def of(self, counts: Dictionaries) -> Floats:
         """A row of scores for each text."""
