@@ -113,9 +113,10 @@ class Registry:
         self._files = {**self._files, provider: file}
         return provider
 
-    def components(self, kind: str | None = None) -> list[Component]:
-        """All components, or those of one kind, sorted."""
-        return [c for key, c in sorted(self._settled.held.items()) if kind in (None, key[0])]
+    def components(self, kind: str | None = None, *, sort: bool = True) -> list[Component]:
+        """All components, or those of one kind: sorted, or else in the order of registration."""
+        held = self._settled.held
+        return [held[key] for key in (sorted(held) if sort else held) if kind in (None, key[0])]
 
     def component(self, kind: str, name: str) -> Component:
         if (kind, name) not in self._settled.held:

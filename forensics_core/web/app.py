@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, quote
 from filelock import FileLock
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import (
     FileResponse,
@@ -46,9 +47,10 @@ class Site:
         # Requests take turns, also with those of a second server on the same folder.
         self.lock = FileLock(root / ".lock", mode=0o600)
         self.tasks = {}
-        for component in registry.components("task"):
+        for component in registry.components("task", sort=False):
             with suppress(PluginError):  # `forensics plugins` says what is broken.
                 self.tasks[component.name] = registry.task(component.name)
+        self.templates = pages.templates(self.tasks)
 
     def app(self) -> Starlette:
         case, run = "/cases/{case}/", "/cases/{case}/runs/{run}/"
@@ -66,7 +68,7 @@ class Site:
             Route(run + "zip", self.download),
             Route(run + "results/{name:path}", self.result),
         ]
-        handlers = dict.fromkeys((InputError, OSError, 404), self.failure)
+        handlers = dict.fromkeys((InputError, OSError, 404, 500), self.failure)
         return Starlette(routes=[Mount(self.base[:-1], routes=routes)], exception_handlers=handlers)
 
     def in_turn(
@@ -87,13 +89,15 @@ class Site:
         return endpoint
 
     def page(self, name: str, code: int = 200, /, **shown: Any) -> Response:
-        page = pages.ENVIRONMENT.get_template(f"{name}.html.j2").render(base=self.base, **shown)
+        page = self.templates.get_template(f"{name}.html.j2").render(base=self.base, **shown)
         return HTMLResponse(page.encode(errors="backslashreplace"), code)
 
     def failure(self, request: Request, error: Exception) -> Response:
-        if isinstance(error, InputError | OSError) and not isinstance(error, FileNotFoundError):
+        if isinstance(error, FileNotFoundError | HTTPException):
+            return self.page("failure", 404, message="This is not here. It may have been deleted.")
+        if isinstance(error, InputError):
             return self.page("failure", 400, message=str(error))
-        return self.page("failure", 404, message="This is not here. It may have been deleted.")
+        return self.page("failure", 500, message=f"{type(error).__name__}: {error}")
 
     def case(self, request: Request) -> CaseFolder:
         if (name := request.path_params["case"]) not in {path.name for path in self.root.iterdir()}:
@@ -150,12 +154,13 @@ class Site:
                 case.data |= {"fault": fault, "awaited": "", "revision": case.data["revision"] + 1}
                 case.save()
 
-        with tempfile.TemporaryDirectory(prefix="arriving-", dir=self.case(request).path) as folder:
+        (cache := self.case(request).path / "cache").mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as folder:
             found, fault = [], None
             try:
                 await uploads.receive(aiter(request.stream()), Path(folder))
                 found = await run_in_threadpool(uploads.corpora, Path(folder), roles_of(self.tasks))
-            except (InputError, ClientDisconnect) as error:
+            except (InputError, ClientDisconnect, OSError) as error:
                 fault = {"message": str(error) or uploads.BROKEN, "key": "@uploads"}
             await run_in_threadpool(settle, found, fault)
         return PlainTextResponse(fault["message"], 400) if fault else Response(status_code=204)

@@ -12,7 +12,10 @@ from typing import Any, NamedTuple
 
 from forensics_core.corpus.listing import FENCE
 from forensics_core.errors import InputError
+from forensics_core.ledger import inside
+from forensics_core.protocols import Task
 from forensics_core.registry.registry import Registry
+from forensics_core.runtime import cores
 from forensics_core.settings import Setting, Settings, fields_of
 from forensics_core.web import forms
 from forensics_core.web.jobs import Job, store, stored
@@ -39,15 +42,22 @@ def now() -> str:
 
 
 class CaseFolder:
-    def __init__(self, path: Path, registry: Registry, tasks: dict[str, Any]) -> None:
+    def __init__(self, path: Path, registry: Registry, tasks: dict[str, Task]) -> None:
         """`tasks` are those that can be asked, by name."""
         self.path, self.registry, self.tasks = path, registry, tasks
         try:
             self.data: dict[str, Any] = json.loads((path / "case.json").read_bytes())
             if self.data["format_version"] > FORMAT_VERSION:
-                raise InputError("a newer release wrote it, so upgrade")
-        except (ValueError, TypeError, KeyError) as error:
-            raise InputError(f"Cannot open the case in '{path}': {error}.") from None
+                raise InputError("a newer release wrote it")
+            # A case may have come from someone else, and these become paths.
+            for upload in self.data["uploads"].values():
+                inside(path, upload["path"])
+            if not all(map(str.isdecimal, self.data["uploads"] | self.data["runs"])):
+                raise InputError("its uploads and runs are not numbered")
+        except (ValueError, TypeError, KeyError, AttributeError, PermissionError) as error:
+            raise InputError(
+                f"Cannot open the case in '{path}' ({error}). Upgrade, or restore it from a copy."
+            ) from None
 
     @staticmethod
     def create(root: Path) -> Path:
@@ -71,7 +81,7 @@ class CaseFolder:
 
     @property
     def settings(self) -> type[Settings]:
-        return self.registry.task(self.task).settings
+        return self.tasks[self.task].settings
 
     @cached_property
     def roles(self) -> dict[str, Setting]:
@@ -118,12 +128,12 @@ class CaseFolder:
 
     @cached_property
     def readings(self) -> dict[str, dict[str, Any]]:
-        """How far each upload has been read. The next is started when the last has ended."""
+        """How far each upload has been read. One is read at a time for each core."""
         found: dict[str, dict[str, Any]] = {}
         for number, upload in self.uploads.items():
             job = self.cached(f"read-{number}", request := {"path": f"../../{upload['path']}"})
             if not job.folder.exists():
-                if any(other["state"] == "running" for other in found.values()):
+                if sum(other["state"] == "running" for other in found.values()) >= cores():
                     found[number] = {"state": "running"}
                     continue
                 job.folder.mkdir(parents=True)
@@ -181,7 +191,7 @@ class CaseFolder:
             return file.read(min(most, text.span[1])).decode(errors="ignore")
 
 
-def roles_of(tasks: dict[str, Any]) -> set[str]:
+def roles_of(tasks: dict[str, Task]) -> set[str]:
     return {name for t in tasks.values() for name, f in fields_of(t.settings).items() if f.corpus}
 
 

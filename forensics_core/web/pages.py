@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from forensics_core.names import count
+from forensics_core.protocols import Task
 from forensics_core.tables import printable
 from forensics_core.web import edits, forms, runs
 from forensics_core.web.cases import LEFT_OUT, CaseFolder, Text
@@ -17,6 +18,7 @@ from forensics_core.web.forms import Form
 
 ROWS = 50
 FILTERS = ("q", "by", "role", "upload", "since", "before", "trouble")
+_KEY = re.compile(r"`(?:forensics )?(\w{1,40})`")
 _FOR_A_TERMINAL = re.compile(
     r"^Cannot read `corpus` \('[^\n]{0,500}?'\)\. | \(--[\w-]+\)| \('[\w-]+\.picks'\)"
     r"|\.\./\.\./uploads/\d+/| (of|in) `corpus` \('[^\n]{0,500}?'\)"
@@ -27,21 +29,33 @@ def _label(name: str) -> str:
     return "Left out" if name == LEFT_OUT else name.replace("_", " ").capitalize()
 
 
-def _worded(message: str) -> Markup:
-    """A message without the page's own paths, and with keys as their controls are labelled."""
-    text = escape(printable(_FOR_A_TERMINAL.sub("", message), keep="\n"))
-    return Markup(re.sub(r"`(\w{1,40})`", lambda key: f"<b>{_label(key[1])}</b>", text))
+def templates(tasks: dict[str, Task]) -> jinja2.Environment:
+    def question(task: str) -> str:
+        return (task in tasks and tasks[task].question) or _label(task)
+
+    def named(key: re.Match[str]) -> str:
+        return f"“{escape(question(key[1]))}”" if key[1] in tasks else f"<b>{_label(key[1])}</b>"
+
+    def worded(message: str) -> Markup:
+        """Without the page's own paths, and with keys and tasks called as the page calls them."""
+        return Markup(_KEY.sub(named, escape(printable(_FOR_A_TERMINAL.sub("", message), "\n"))))
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value, keep="\n\r\t") if type(value) is str else value,
+    )
+    environment.filters.update(label=_label, worded=worded, counted=count, number="{:,}".format)
+    environment.globals.update(LEFT_OUT=LEFT_OUT, ROWS=ROWS, question=question)
+    return environment
 
 
-ENVIRONMENT = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=lambda value: printable(value, keep="\n\r\t") if type(value) is str else value,
-)
-ENVIRONMENT.filters.update(label=_label, worded=_worded, counted=count, number="{:,}".format)
-ENVIRONMENT.globals.update(LEFT_OUT=LEFT_OUT, ROWS=ROWS)
+def _placed(fault: dict[str, Any], places: set[str]) -> dict[str, Any]:
+    """Beside the key that is to blame, or else the first that its message names."""
+    keys = (fault["key"], *_KEY.findall(fault["message"]))
+    return {**fault, "key": next((key for key in keys if key in places), "@run")}
 
 
 def of_case(case: CaseFolder, query: Form) -> dict[str, Any]:
@@ -60,14 +74,14 @@ def of_case(case: CaseFolder, query: Form) -> dict[str, Any]:
     places = {"@texts", "@uploads", *case.roles, *(c.field.name for c in settings + reading)}
     return {
         "case": case,
-        "fault": fault and {**fault, "key": fault["key"] if fault["key"] in places else "@run"},
+        "fault": fault and _placed(fault, places),
         "busy": any(job["state"] == "running" for job in (inspection, *states.values())),
         "filters": filters,
         "query": urlencode(filters),
         "shown": shown,
         "page": min(last, int(asked) if asked.isdecimal() else 0),
         "last": last,
-        "authors": sorted(authors.items(), key=lambda item: (-len(item[1]), item[0])),
+        "authors": sorted(authors.items(), key=lambda item: -len(item[1]) if item[0] else 0),
         "dated": any(text.day for text in case.texts),
         "columns": sorted({c for read in case.readings.values() for c in read.get("columns", ())}),
         "by_role": runs.by_role(case),

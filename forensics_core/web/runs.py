@@ -66,6 +66,10 @@ def inspection(case: CaseFolder) -> dict[str, Any]:
     return job.status()
 
 
+def _noticed(case: CaseFolder, upload: str, kind: str) -> bool:
+    return kind in dict(case.readings[upload].get("notices", ()))
+
+
 def _source(case: CaseFolder, role: str, texts: list[Text]) -> tuple[Any, set[str]]:
     """A role's corpus, and its uploads. One that is taken whole and uncorrected is its path."""
     sizes = Counter(text.upload for text in case.texts)
@@ -81,7 +85,7 @@ def _source(case: CaseFolder, role: str, texts: list[Text]) -> tuple[Any, set[st
         )
     if len(used) == 1 and len(texts) == sizes[number := min(used)]:
         # Where authors are needed, a mailbox in a folder loses the other senders' messages.
-        sifted = field.labelled and "senders" in dict(case.readings[number].get("notices", ()))
+        sifted = field.labelled and _noticed(case, number, "senders")
         if not sifted and all(text.author == text.author_as_read for text in texts):
             return f"../../{case.uploads[number]['path']}", used
     if bare:
@@ -98,17 +102,20 @@ def start(case: CaseFolder) -> str:
     if case.unread:
         raise InputError("Some files are still being read. Wait until they are listed.")
     filled = list(forms.controls(case.settings, case.data["settings"].get(case.task)))
-    # The page has shown which files cannot be read, and the report lists them again.
     keys = {"task": case.task, **forms.keys(filled, case.registry), **case.reading}
-    keys |= {"skip_unreadable": True, "corpus": (corpus := dict[str, str]())}
-    roles, used, lists = by_role(case), set[str](), dict[str, Any]()
+    roles, used, corpus, lists = by_role(case), set[str](), dict[str, str](), dict[str, Any]()
     for role in case.roles:
         source, uploads = _source(case, role, roles[role])
         if uploads:
             corpus[role] = source if isinstance(source, str) else f"{role}{picks.SUFFIX}"
             lists |= {} if isinstance(source, str) else {corpus[role]: source}
             used |= uploads
-    taskfile.checked(case.settings, keys)
+    if any(_noticed(case, number, "unreadable") for number in used):
+        keys["skip_unreadable"] = True  # The page has listed them, and the report does again.
+    taskfile.checked(case.settings, keys := {**keys, "corpus": corpus})
+    for folder in case.path.glob("cache/inspect-*"):
+        if Job(folder).status()["state"] == "running":
+            Job(folder).delete()  # The run needs the cores more.
     case.data["last_run"] = case.data.get("last_run", 0) + 1
     number = case.data["awaited"] = str(case.data["last_run"])
     about = {"name": "", "task": case.task, "started": now(), "uploads": sorted(used)}

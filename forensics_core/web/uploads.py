@@ -21,7 +21,7 @@ from forensics_core.names import count
 
 LONGEST_LIST = 100 * limits.MEGABYTE
 _ASIDE = re.compile(r"(?i).*\.toml|read_?me(\.\w+)?")
-_TABLE = re.compile(r"(?i).*\.(csv|tsv|xlsx?|ods)")
+_TABLE = re.compile(r"(?i).*\.(csv|tsv|xlsx?|ods|json)")
 BROKEN = "The files did not arrive whole. Add them again."
 
 
@@ -36,13 +36,11 @@ async def receive(chunks: AsyncIterator[bytes], folder: Path) -> None:
         with _created(folder, name) as file:
             while size > len(held):
                 size -= file.write(held)
-                if not (chunk := await anext(chunks, b"")):
+                more: bytes = await anext(chunks, b"")
+                if not (held := bytearray(more)):
                     raise InputError(BROKEN)
-                held = bytearray(chunk)
             file.write(held[:size])
             del held[:size]
-    if held or await anext(chunks, b""):
-        raise InputError(BROKEN)
 
 
 def _listed(head: bytearray, folder: Path) -> list[tuple[str, int]]:
@@ -102,8 +100,10 @@ def corpora(folder: Path, roles: Collection[str]) -> list[tuple[str, list[Path]]
     while len(top) == 1 and top[0].is_dir() and top[0].name.casefold() not in roles:
         top, label = sorted(top[0].iterdir()), top[0].name
     if len(top) == 1 and top[0].suffix.casefold() == ".zip" and top[0].is_file():
-        with suppress(InputError), top[0].open("rb") as stream:  # Reading it will give the cause.
-            members = zips.in_zip(stream, lambda file: True)
+        with top[0].open("rb") as stream:
+            members = []
+            with suppress(InputError):  # Reading it will give the cause.
+                members = zips.in_zip(stream, lambda file: True)
             if _is_case((file.name for file in members), roles):
                 copy(members, unpacked := top[0].with_name(f"{top[0].stem} unpacked"))
                 top = sorted(unpacked.iterdir())
@@ -121,8 +121,10 @@ def corpora(folder: Path, roles: Collection[str]) -> list[tuple[str, list[Path]]
 
 
 def _is_case(names: Iterable[str], roles: Collection[str]) -> bool:
-    """Not where a table may be a manifest, since that needs its files beside it."""
-    tops = {"".join(name.casefold().partition("/")[:2]) for name in names}
+    """Not where a table may be a manifest or an export's index, which needs its files beside it."""
+    tops = {re.sub(r"(?s)(\.zip)?/.*|\.zip$", "/", name.casefold()) for name in names}
+    if {"task.toml", "uploads/", "runs/"} <= tops:
+        raise InputError("This is a downloaded case. Unpack it into the folder of your cases.")
     free = [role for role in roles if f"{role}/" not in tops]
     tables = {name.rpartition(".")[0] for name in tops if _TABLE.fullmatch(name)}
     return len(free) < len(roles) and tables <= {*free}

@@ -44,6 +44,7 @@ def read(progress: Progress) -> dict[str, Any]:
 
 def inspect(progress: Progress) -> dict[str, Any]:
     """The trouble in each role's texts, less what reading them has shown already."""
+    time.sleep(0.5)  # Each change to the marks stops this job, and changes come in quick series.
     request, registry = stored(Path("request.json")), forensics.Registry()
     trouble = [
         {"role": role, **asdict(notice)}

@@ -6,6 +6,15 @@ const parse = (html) => new DOMParser().parseFromString(html, "text/html").query
 let queue = Promise.resolve();
 let timer;
 
+// Nothing may move under the pointer in the middle of a click.
+let released;
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 600);
+  });
+});
+
 function patch(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
@@ -52,6 +61,7 @@ async function visit(address, body) {
     queue = new Promise(() => {});
     return body ? location.assign(url) : location.replace(url);
   }
+  await released;
   patch(main, fresh);
   if (body) byId("fault")?.focus();
 }
@@ -101,17 +111,21 @@ function upload(listing) {
     byId("sending").hidden = false;
     bar.removeAttribute("value");
     try {
-      const files = await listing;
-      const head = JSON.stringify(files.map(([name, file]) => [name, file.size]));
+      const files = await Promise.resolve(listing).catch(() => null);
+      const head = JSON.stringify(files?.map(([name, file]) => [name, file.size]));
       const start = { method: "POST", body: "" };
       const place = byId("revision") ? location.href : (await fetch(location.href, start)).url;
-      await new Promise((resolve) => {
+      const status = await new Promise((resolve) => {
         const request = new XMLHttpRequest();
         request.open("POST", new URL("uploads", place));
         request.upload.onprogress = (sent) => (bar.value = sent.loaded / sent.total);
-        request.onloadend = resolve;
-        request.send(new Blob([head, "\n", ...files.map(([, file]) => file)]));
+        request.onloadend = () => resolve(request.status);
+        request.send(new Blob([head, "\n", ...(files ?? []).map(([, file]) => file)]));
       });
+      // A file that the browser cannot open stops the request. The server then says so.
+      if (!status && !parse(await (await fetch(place)).text()).querySelector("#add #fault")) {
+        await fetch(new URL("uploads", place), start);
+      }
       await visit(place);
       byId("fault")?.focus();
     } finally {
