@@ -18,6 +18,8 @@ from forensics_plugins.rules.lambdag_models import probabilities
 
 FULL_STOPS = ".!?。؟۔।॥։።။។"
 """In canonical spelling, of the Latin, Chinese, Arabic, Indian and some other scripts."""
+SAMPLES, ENOUGH_SENTENCES = 30, 60_000
+"""As published; but samples of thousands of sentences hardly differ, so fewer of those do."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class LambdaG(VerifyRule):
     """How much better a grammar of the known texts predicts the text than other writers' do."""
 
     order: Annotated[int, Field(ge=2, le=20)] = 10
-    samples: Annotated[int, Field(ge=1, le=1000)] = 30
+    samples: Annotated[int, Field(ge=1, le=1000)] | None = None
     discount: Annotated[float, Field(gt=0, le=1)] = 0.75
     needs_texts, needs_distances = True, False
 
@@ -53,11 +55,12 @@ class LambdaG(VerifyRule):
     def _drawn(self, known: Ints, reference: Ints, seed: int) -> tuple[list[Ints], list[Ints]]:
         """Samples of both sides, of one size: the larger sample's model would predict better."""
         random, size = np.random.default_rng(seed), min(len(known), len(reference))
+        count = self.samples or min(SAMPLES, -(-ENOUGH_SENTENCES // size))
 
         def of(side: Ints) -> list[Ints]:
             if len(side) == size:
                 return [side]
-            return [random.choice(side, size, replace=False) for _ in range(self.samples)]
+            return [random.choice(side, size, replace=False) for _ in range(count)]
 
         return of(known), of(reference)
 
