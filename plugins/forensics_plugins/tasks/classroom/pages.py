@@ -73,7 +73,8 @@ class Pages:
             cause = "too little suitable text" if student["earlier"] else "no earlier work"
             yield f"The style was not compared with earlier work: there was {cause}."
         own = [x for document in student["documents"] for x in self._disguises.get(document, ())]
-        points = list(wording.disguise_sentences(own, {d: d for d in student["documents"]}))
+        names = {d: wording.label(d, student["author"]) for d in student["documents"]}
+        points = list(wording.disguise_sentences(own, names))
         points += [f"Could not read {f['file']}. {f['cause']}" for f in student["unreadable"]]
         if points:
             yield Points(points)
@@ -83,7 +84,7 @@ class Pages:
     ) -> Iterator[Block]:
         evidence = Evidence(source_name, self._crowded, private)
         for name in student["documents"]:
-            yield Heading(f"File: {name}")
+            yield Heading(f"File: {wording.label(name, student['author'])}")
             if name in student["repeats"]:
                 yield "This mostly repeats another of these files, and is left out of the share."
             # What two uploads share is shown once, under the repeat.

@@ -1,6 +1,7 @@
 """The report of `classroom`, for the person who ran the check."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from forensics_core import Block, Points, Result, Story, Table, count, either
 from forensics_plugins.tasks.classroom import QUESTION
@@ -51,7 +52,7 @@ def _finding(result: Result) -> Iterator[Block]:
     everyone = count(len(students), "student")
     if sharing := [student for student in students if student["copied_words"]]:
         verb = "share" if len(sharing) > 1 else "shares"
-        highest = wording.most_shared(sharing, name_of, "main_sources")
+        highest = wording.most_shared(sharing, name_of, itemgetter("main_sources"))
         yield f"{len(sharing):,} of {everyone} {verb} passages with other texts. {highest}"
     else:
         yield f"None of the {everyone} has a passage that counts as shared."
@@ -82,17 +83,19 @@ def _rows(result: Result) -> Iterator[Table]:
     rows = []
     for student in result["students"]:
         notes = [kind for name in student["documents"] for kind in disguises.get(name, ())]
-        notes += [f"could not read {fault['file']}" for fault in student["unreadable"]]
+        notes += [
+            f"could not read {fault['file'].rpartition('/')[2]}" for fault in student["unreadable"]
+        ]
         rows.append(
             (
                 name_of(student),
                 _share(student),
-                "; ".join(student["main_sources"]) or None,
+                named(student["main_sources"]) or None,
                 style_word(student) if result["style"] else None,
                 "; ".join(dict.fromkeys(notes)) or None,
             )
         )
-    columns = ("student", "words shared", "chiefly with", "beside earlier work", "notes")
+    columns = ("student", "words shared", "chiefly with", "style", "notes")
     for start in range(0, len(rows), _ROWS):
         title = "Students, continued" if start else "Students, from the highest share down"
         yield Table("students", title, columns, rows[start : start + _ROWS])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forensics_core import Result, Table
+from forensics_plugins.tasks.classroom.wording import style_word
 from forensics_plugins.tasks.reuse import tables as reuse
 
 
@@ -12,6 +13,7 @@ def tables(result: Result) -> Iterator[Table]:
     rows = [
         (
             *(student[column] for column in plain),
+            style_word(student) if result["style"] else None,
             "; ".join(student["main_sources"]) or None,
             not disguised.isdisjoint(student["documents"]),
             "; ".join(fault["file"] for fault in student["unreadable"]) or None,
@@ -22,10 +24,10 @@ def tables(result: Result) -> Iterator[Table]:
     yield Table(
         "students",
         "Students, from the highest share down",
-        (*plain, "main_sources", "disguise", "unreadable", "page"),
+        (*plain, "style", "main_sources", "disguise", "unreadable", "page"),
         rows,
         note=result["search"]["summary"],
-        brief=("author", "copied_share", "same", "main_sources", "unreadable"),
+        brief=("author", "copied_share", "style", "main_sources", "unreadable"),
     )
     yield from reuse.sharing(result)
     yield reuse.passages(result)

@@ -17,7 +17,7 @@ def name_of(student: Record) -> str:
 def style_word(student: Record) -> str:
     if student["same"] is None:
         return "could not be tested" if student["earlier"] else "no earlier work"
-    return "no clear difference" if student["same"] else "unlike it"
+    return "no clear difference" if student["same"] else "unlike earlier work"
 
 
 def risk_sentence(style: Record) -> str:

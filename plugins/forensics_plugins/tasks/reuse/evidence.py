@@ -8,7 +8,14 @@ from itertools import groupby
 from forensics_core import Block, Fold, Heading, Run, SideBySide, Table, count, marked
 from forensics_plugins.tasks.reuse import stored
 from forensics_plugins.tasks.reuse.stored import Record
-from forensics_plugins.tasks.reuse.wording import DISGUISES, KINDS, likeness, named, share_sentence
+from forensics_plugins.tasks.reuse.wording import (
+    DISGUISES,
+    KINDS,
+    label,
+    likeness,
+    named,
+    share_sentence,
+)
 
 LEGEND = (
     "Matched words are highlighted on both sides: in orange where they count as shared, and in "
@@ -38,35 +45,43 @@ class Evidence:
         blocks: list[Block] = [share_sentence(document)]
         for disguise in disguises:
             blocks += _disguise(disguise)
-        number = 0
+        name, number = label(document["document"], document["author"]), 0
         for kind in KINDS:
             for stretch in _stretches([p for p in passages if p["kind"] == kind]):
                 number += 1
-                blocks += self._stretch(number, stretch)
+                blocks += self._stretch(name, number, stretch)
         return blocks
 
-    def _stretch(self, number: int, passages: list[Record]) -> Iterator[Block]:
+    def _stretch(self, name: str, number: int, passages: list[Record]) -> Iterator[Block]:
         lead, *others = sorted(passages, key=lambda passage: -passage["matched_words"])
         apart = f" Not counted: {KINDS[lead['kind']]}." * (lead["kind"] != "copied")
         yield Heading(f"Passage {number}: {likeness(lead)}.{apart}")
         if others:
-            names = list(dict.fromkeys(map(self.source_name, [lead, *others])))
+            names = sorted(set(map(self.source_name, passages)))
             yield (
                 f"This stretch is in {count(len(names), 'text')}: {named(names, len(names))}. "
                 "The search cannot say which came first."
             )
-        yield from self._sides(lead)
+        yield from self._sides(name, lead)
         if others and self.crowded:
             yield "So much is shared that only the closest of them is drawn here." + (
                 " passages.csv gives the place of each, and results.json its words."
                 * (not self.private)
             )
         elif others:
-            for other in others:
-                summary = f"Beside {self.source_name(other)}: {likeness(other)}"
-                yield Fold(summary, list(self._sides(other)), printed=False)
+            rest = [
+                block
+                for other in sorted(others, key=self.source_name)
+                for block in (
+                    f"Beside {self.source_name(other)}: {likeness(other)}.",
+                    *self._sides(name, other),
+                )
+            ]
+            yield Fold(
+                f"The same stretch beside {count(len(others), 'other source')}", rest, printed=False
+            )
 
-    def _sides(self, passage: Record) -> Iterator[Block]:
+    def _sides(self, name: str, passage: Record) -> Iterator[Block]:
         copied, uncounted, there = stored.matches(passage)
         spans = [(a, b, "shared") for a, b in copied] + [(a, b, "for") for a, b in uncounted]
         mark = "shared" if copied else "for"
@@ -76,7 +91,7 @@ class Evidence:
             source = list(map(_withheld, source))
         else:
             title += f", characters {passage['source_start']:,} to {passage['source_end']:,}"
-        here = f"{passage['document']}, characters {passage['start']:,} to {passage['end']:,}"
+        here = f"{name}, characters {passage['start']:,} to {passage['end']:,}"
         yield SideBySide([(here, marked(passage["text"], spans)), (title, source)])
         if any(
             len(passage[f"{side}text"]) < passage[f"{side}end"] - passage[f"{side}start"]

@@ -1,6 +1,8 @@
 """The report of `reuse`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from forensics_core import Block, Figure, Fold, Points, Result, Story, Table, count, either
 from forensics_plugins.tasks.reuse import figures, stored, wording
@@ -18,6 +20,7 @@ _WHOLE_PASSAGES = "These results are from version 0.1, whose shares count every 
 def story(result: Result) -> Story:
     documents, passages = stored.documents(result), stored.by_document(result)
     disguises = stored.records(result, "disguises")
+    authors = {p["source"]: p["source_author"] for own in passages.values() for p in own}
     disguised = {disguise["document"] for disguise in disguises}
     shown = [d for d in documents if d["document"] in passages or d["document"] in disguised]
     drawing = Evidence(
@@ -35,10 +38,14 @@ def story(result: Result) -> Story:
         evidence.append(f"The passages of {_name(shown[0])} follow. {LEGEND}")
     elif panels:
         evidence.append(f"Choose a text to read its passages in their order. {LEGEND}")
-    evidence += [*either("Text", panels), *_coverage(result, shown, passages), _shares(documents)]
+    evidence += [
+        *either("Text", panels),
+        *_coverage(result, shown, passages),
+        _shares(documents, authors),
+    ]
     return Story(
         "What was copied from where?",
-        list(_finding(result, documents)),
+        list(_finding(result, documents, authors)),
         wording.LIMITS,
         [*evidence, *sharing_tables(result)],
     )
@@ -64,14 +71,24 @@ def points(result: Result, names: Mapping[str, str]) -> list[str]:
 def sharing_tables(result: Result) -> Iterator[Block]:
     for name in ("groups", "pairs", "disguises"):
         if table := result.tables.get(name):
-            yield Fold(f"{table.title}: {len(table.rows):,}", [table], open=name == "groups")
+            yield Fold(
+                f"{table.title}: {len(table.rows):,}",
+                [replace(table, title="")],
+                open=name == "groups",
+            )
 
 
 def _name(document: Record) -> str:
     return label(document["document"], document["author"])
 
 
-def _finding(result: Result, documents: Sequence[Record]) -> Iterator[Block]:
+def _sources(authors: Mapping[str, str | None], document: Record) -> list[str]:
+    return [label(source, authors[source]) for source in document["main_sources"]]
+
+
+def _finding(
+    result: Result, documents: Sequence[Record], authors: Mapping[str, str | None]
+) -> Iterator[Block]:
     copied, search = [d for d in documents if d["copied_words"]], result["search"]
     whom = "each other" if search["scope"] == "each-other" else "the sources"
     if not copied:
@@ -84,7 +101,9 @@ def _finding(result: Result, documents: Sequence[Record]) -> Iterator[Block]:
     else:
         verb = "share" if len(copied) > 1 else "shares"
         many = f"{len(copied):,} of {count(len(documents), 'text')} {verb} passages with {whom}. "
-        yield many * (len(documents) > 1) + wording.most_shared(copied, _name, "main_sources")
+        yield many * (len(documents) > 1) + wording.most_shared(
+            copied, _name, partial(_sources, authors)
+        )
     if found := points(result, {document["document"]: _name(document) for document in documents}):
         yield Points(found)
     if copied:
@@ -97,14 +116,14 @@ def _finding(result: Result, documents: Sequence[Record]) -> Iterator[Block]:
     )
 
 
-def _shares(documents: Sequence[Record]) -> Fold:
+def _shares(documents: Sequence[Record], authors: Mapping[str, str | None]) -> Fold:
     rows = [
         (
             _name(d),
             d["words"],
             d["copied_words"],
             None if d["copied_share"] is None else percent(d["copied_share"]),
-            "; ".join(d["main_sources"]) or None,
+            named(_sources(authors, d)) or None,
         )
         for d in documents
     ]

@@ -15,7 +15,7 @@ COUNTED = (
 )
 CHANCE = (
     "A short match can be chance. In classes of 60 real essays on shared subjects, with no copying "
-    "added, about 1 essay in 200 had a share over 3%."
+    "added, about 1 essay in 250 had a share over 3%."
 )
 LIMITS = (
     "Shared text is not in itself misconduct: it may be permitted, or a phrase that the subject "
@@ -56,24 +56,35 @@ def percent(share: float) -> str:
 
 def named(names: Sequence[str], most: int = NAMED) -> str:
     if len(names) > most + 1:
-        return f"{', '.join(names[:most])} and {len(names) - most:,} others (in the tables below)"
+        return f"{', '.join(names[:most])} and {len(names) - most:,} others"
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def label(document: str, author: str | None) -> str:
-    return f"{document} (by {author})" if author and author not in document else document
+    """With its author, and without what a learning system adds to the author's folder."""
+    if not author:
+        return document
+    *folders, file = document.split("/")
+    path = "/".join([*(author if f.startswith(f"{author}_") else f for f in folders), file])
+    return path if author in path else f"{path} (by {author})"
 
 
-def most_shared(ranked: Sequence[Record], name: Callable[[Record], str], sources: str) -> str:
+def most_shared(
+    ranked: Sequence[Record],
+    name: Callable[[Record], str],
+    sources: Callable[[Record], Sequence[str]],
+) -> str:
     """Who has the highest share. All who show the same figure are named."""
     top = percent(ranked[0]["copied_share"])
     tied = [record for record in ranked if percent(record["copied_share"]) == top]
     if len(tied) > 1:
         names = named(sorted(map(name, tied)))
         return f"{len(tied):,} tie for the highest share, each with {top} of its words: {names}."
-    holders = ranked[0][sources]
-    where = f"equally in {named(holders)}" if len(holders) > 1 else f"chiefly in {named(holders)}"
-    return f"The highest share is that of {name(ranked[0])}: {top} of the words, found {where}."
+    holders = sources(ranked[0])
+    where = (
+        f"equally with {named(holders)}" if len(holders) > 1 else f"chiefly with {named(holders)}"
+    )
+    return f"The highest share is that of {name(ranked[0])}: {top} of the words, shared {where}."
 
 
 def group_sentence(group: Record) -> str:
@@ -82,8 +93,8 @@ def group_sentence(group: Record) -> str:
     if group["widespread"]:
         return (
             f"The same text, up to {words}, is common to {size:,} writers: {names}. "
-            "It counts in their shares. If it is the prompt or a template, give that as `ignore` "
-            "(--ignore) and run again."
+            "It counts in their shares. If it is the prompt or a template, run again with "
+            "--ignore and that file."
         )
     if size < 3:
         return f"{names} {'share' if size > 1 else 'repeats'} {words}."
@@ -97,7 +108,7 @@ def disguise_sentences(disguises: Sequence[Record], names: Mapping[str, str]) ->
         holders[disguise["kind"]].append(names[disguise["document"]])
     for kind, some in holders.items():
         yield (
-            f"Possible disguise: {DISGUISES[kind]} in {named(list(dict.fromkeys(some)))}. "
+            f"Possible disguise: {DISGUISES[kind]}, in {named(list(dict.fromkeys(some)))}. "
             "The search read the text as a person sees it."
         )
 
