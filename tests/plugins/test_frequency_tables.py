@@ -168,3 +168,13 @@ def test_every_exported_table_reads_back(dictionary, tmp_path):
 def test_any_counting_method_is_exported(method):
     found = features(CORPUS, methods=method)["methods"][method]
     assert len(set(found["features"])) == len(found["values"][0]) > 100
+
+
+def test_a_data_frame_or_a_workbook_is_a_table_too(tmp_path):
+    frame = features(CORPUS, methods="delta").frame("by-feature/delta")
+    frame.to_excel(tmp_path / "t.xlsx")
+    wanted = distances(CORPUS, methods="delta").matrix()
+    for table in (frame.reset_index(), tmp_path / "t.xlsx"):
+        assert distances(table, methods="delta").matrix() == pytest.approx(wanted, abs=1e-4)
+    with pytest.raises(InputError, match="reset_index"):
+        load(frame)

@@ -3,9 +3,10 @@
 import csv
 import hashlib
 import io
+import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -27,7 +28,7 @@ from forensics_plugins.layouts import sheets, workbooks
 from forensics_plugins.layouts.folders import authors_of
 
 Grid = list[list[str]]
-SUFFIXES = (".txt", ".csv", ".tsv", ".tab", *workbooks.SUFFIXES)
+SUFFIXES = (".txt", ".csv", ".tsv", ".tab", ".jsonl", *workbooks.SUFFIXES)
 WORD_HEADINGS = ("word", "words", "feature", "features", "token", "term", "type")
 LABELS = ("author", "corpus", "group")
 NARROW, WIDE = 8, 50
@@ -61,6 +62,11 @@ def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | No
         grids = (_filled(_untitled(cells)) for _, cells in workbooks.worksheets(data))
         grid = next(filter(None, grids), [])
         return (grid if _is_numeric(grid) else []), None
+    if file.suffix == ".jsonl":  # As a data frame arrives.
+        with suppress(ValueError, AttributeError, RecursionError):
+            if _is_numeric(_records(islice(io.BytesIO(data), 20))):
+                return _records(io.BytesIO(data)), None
+        return [], None
     if not re.search(rb"\d|NA", data[-4096:]):
         return [], None
     reading = decode(data, encoding)
@@ -75,6 +81,13 @@ def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | No
             if _is_numeric(_filled(top := top if escape else _untitled(top))):
                 return _filled([*top, *rows]), reading.encoding
     return [], None
+
+
+def _records(lines: Iterable[bytes]) -> Grid:
+    records = [json.loads(line) for line in lines if line.strip()]
+    header = list(records[0].keys()) if records else []
+    cells = ([record.get(key) for key in header] for record in records)
+    return [header, *(["" if cell is None else str(cell) for cell in row] for row in cells)]
 
 
 def _untitled(cells: Grid) -> Grid:
@@ -136,6 +149,11 @@ def _documents(
     grid: Grid, corpus: Listing, file: File, digest: str, encoding: str | None
 ) -> list[Document]:
     first, (header, *rows) = _first_number(grid), grid
+    if all(_NUMBER.fullmatch(row[0]) for row in rows) and header[0] and not _is_naming(header[0]):
+        raise InputError(
+            f"The first column of '{file.name}' holds numbers, where the names of the texts or "
+            "words belong. Put those first, headed 'document' or 'word'; in pandas, reset_index()."
+        )
     if _has_thousands(rows, first):
         rows = [[*row[:first], *(re.sub(r"[.,'\s]", "", c) for c in row[first:])] for row in rows]
     values = np.array([_numbers(row, header, first) for row in rows])
@@ -218,11 +236,15 @@ def _plain(cell: str) -> str:
     return re.sub(r"^'(?=[-=+@])", "", cell)
 
 
+def _is_naming(heading: str) -> bool:
+    return fold(heading) in ("text", *sheets.HEADINGS["file"], *sheets.HEADINGS["id"])
+
+
 def _words_in_rows(corner: str, rows: Sequence[str], columns: Sequence[str]) -> bool | None:
     """By the first heading, or else by which side looks like the names of files."""
     if fold(corner) in WORD_HEADINGS:
         return True
-    if fold(corner) in ("text", *sheets.HEADINGS["file"], *sheets.HEADINGS["id"]):
+    if _is_naming(corner):
         return False
     down, across = (2 * sum(map(bool, map(_NAME.search, s))) > len(s) for s in (rows, columns))
     return None if down == across else across
