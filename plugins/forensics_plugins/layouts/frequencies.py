@@ -1,14 +1,9 @@
 """A table of word frequencies, as stylo writes it or as a spreadsheet, either way round."""
 
-import csv
 import hashlib
-import io
-import json
 import os
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,23 +15,19 @@ from forensics_core import (
     InputError,
     Listing,
     Notice,
-    decode,
     fold,
     tidy,
 )
 from forensics_plugins.layouts import sheets, workbooks
 from forensics_plugins.layouts.folders import authors_of
+from forensics_plugins.layouts.grids import GROUPED, NUMBER, Grid, first_number, read_grid
 
-Grid = list[list[str]]
 SUFFIXES = (".txt", ".csv", ".tsv", ".tab", ".jsonl", *workbooks.SUFFIXES)
 WORD_HEADINGS = ("word", "words", "feature", "features", "token", "term", "type")
-LABELS = ("author", "corpus", "group")
 NARROW, WIDE = 8, 50
 """Under so many columns, a table of numbers is a manifest if it names authors; or files nearby."""
 TOTALS = ("total", "totals", "sum", "grand total", "all")
 ADVICE = "choose a method that only counts words: delta, cosine-delta, eder-delta or min-max"
-_GROUPED = re.compile(r"[1-9]\d{0,2}([.,'\s]\d{3})+")
-_NUMBER = re.compile(rf"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?|{_GROUPED.pattern}")
 _NAME = re.compile(r"[_/]|\.\w{2,4}$|[^\W\d][ #-]?\d")
 
 
@@ -47,7 +38,7 @@ def arrange(corpus: Listing) -> None:
         return
     try:
         data = file.read()
-        grid, encoding = _grid(file, data, corpus.encoding)
+        grid, encoding = read_grid(file, data, corpus.encoding)
     except InputError:
         return  # Whoever reads the file next reports this.
     if grid and not _is_manifest(grid, corpus):
@@ -56,84 +47,11 @@ def arrange(corpus: Listing) -> None:
         corpus.remedy = "Name each text Author_Title, or add a second column headed 'author'."
 
 
-def _grid(file: File, data: bytes, encoding: str | None) -> tuple[Grid, str | None]:
-    """The cells, if the file holds such a table. The header is as wide as the rows."""
-    if file.suffix in workbooks.SUFFIXES:
-        grids = (_filled(_untitled(cells)) for _, cells in workbooks.worksheets(data))
-        grid = next(filter(None, grids), [])
-        return (grid if _is_numeric(grid) else []), None
-    if file.suffix == ".jsonl":  # As a data frame arrives.
-        with suppress(ValueError, AttributeError, RecursionError):
-            if _is_numeric(_records(islice(io.BytesIO(data), 20))):
-                return _records(io.BytesIO(data)), None
-        return [], None
-    if not re.search(rb"\d|NA", data[-4096:]):
-        return [], None
-    reading = decode(data, encoding)
-    for delimiter in "\t;, ":
-        # R leaves out the first heading, and escapes a quotation mark with a backslash.
-        escape = "\\" if delimiter == " " else None
-        stream = io.StringIO(reading.text, newline="")
-        lines = csv.reader(stream, delimiter=delimiter, escapechar=escape, skipinitialspace=True)
-        with suppress(csv.Error):
-            rows = (row for row in lines if any(map(str.strip, row)))
-            top = list(islice(rows, 20))
-            if _is_numeric(_filled(top := top if escape else _untitled(top))):
-                return _filled([*top, *rows]), reading.encoding
-    return [], None
-
-
-def _records(lines: Iterable[bytes]) -> Grid:
-    records = [json.loads(line) for line in lines if line.strip()]
-    header = list(records[0].keys()) if records else []
-    cells = ([record.get(key) for key in header] for record in records)
-    return [header, *(["" if cell is None else str(cell) for cell in row] for row in cells)]
-
-
-def _untitled(cells: Grid) -> Grid:
-    """Without the titles and notes above the header, which fill a cell or two."""
-    filled = [sum(map(bool, row)) for row in cells[:20]]
-    wide = max(filled, default=0) > 3
-    return cells[next(at for at, count in enumerate(filled) if count > 2) :] if wide else cells
-
-
-def _filled(cells: Grid) -> Grid:
-    """Without empty rows, or empty columns at the end."""
-    rows = [[cell.strip() for cell in row] for row in cells if any(row)]
-    while rows and all(row and not row[-1] for row in rows[:20]):
-        rows = [row[:-1] if row and not row[-1] else row for row in rows]
-    if len(rows) > 1 and len(rows[0]) == len(rows[1]) - 1:
-        rows[0] = ["", *rows[0]]
-    return rows
-
-
-def _first_number(grid: Grid) -> int:
-    """The first column after the texts' names and labels."""
-    header, at = grid[0], 1
-    while at < len(header) and fold(header[at]) in LABELS:
-        # Above numbers, such a heading is a word, except where `features` puts the author.
-        if _NUMBER.fullmatch(grid[1][at]) and header[at - 1 : at + 1] != ["corpus", "author"]:
-            break
-        at += 1
-    return at
-
-
-def _is_numeric(grid: Grid) -> bool:
-    """A few faulty cells do not make it another kind of file: they are reported later."""
-    if len(grid) < 2 or len(grid[0]) != len(grid[1]):
-        return False
-    first = _first_number(grid)
-    cells = [cell for row in grid[1:20] for cell in row[first:][:500] if cell]
-    numbers = sum(1 for cell in cells if _NUMBER.fullmatch(cell) or cell == "NA")
-    headed = any(not _NUMBER.fullmatch(cell) for cell in grid[0][first:] if cell)
-    return numbers >= max(0.9 * len(cells), 3) and (headed or not grid[0][0])
-
-
 def _is_manifest(grid: Grid, corpus: Listing) -> bool:
     """Or a table of texts, which has many columns of numbers beside them."""
     header, first, *_ = grid
     cells = zip(header[1:], first[1:], strict=True)
-    worded = {fold(heading) for heading, cell in cells if cell and not _NUMBER.fullmatch(cell)}
+    worded = {fold(heading) for heading, cell in cells if cell and not NUMBER.fullmatch(cell)}
     if worded & {*sheets.HEADINGS["text"], *sheets.HEADINGS["file"]} - {"document"}:
         return True
     if fold(header[0]) in sheets.HEADINGS["text"] and len(first[0].split()) > 3:
@@ -148,8 +66,8 @@ def _is_manifest(grid: Grid, corpus: Listing) -> bool:
 def _documents(
     grid: Grid, corpus: Listing, file: File, digest: str, encoding: str | None
 ) -> list[Document]:
-    first, (header, *rows) = _first_number(grid), grid
-    if all(_NUMBER.fullmatch(row[0]) for row in rows) and header[0] and not _is_naming(header[0]):
+    first, (header, *rows) = first_number(grid), grid
+    if all(NUMBER.fullmatch(row[0]) for row in rows) and header[0] and not _is_naming(header[0]):
         raise InputError(
             f"The first column of '{file.name}' holds numbers, where the names of the texts or "
             "words belong. Put those first, headed 'document' or 'word'; in pandas, reset_index()."
@@ -199,7 +117,7 @@ def _has_thousands(rows: Grid, first: int) -> bool:
     cells = (cell for row in rows for cell in row[first:] if cell not in ("", "0", "NA"))
     kinds = set()
     for cell in cells:
-        if not (whole := cell.isdecimal()) and not _GROUPED.fullmatch(cell):
+        if not (whole := cell.isdecimal()) and not GROUPED.fullmatch(cell):
             return False
         kinds.add(whole)
     return len(kinds) == 2
