@@ -23,6 +23,13 @@ def bounds_of(sizes: Ints | Iterable[int]) -> Ints:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(steps, dtype=np.int64)])
 
 
+def turns(kinds: Ints) -> Ints:
+    """For each item, how many of its kind come before it."""
+    order, before = np.argsort(kinds, kind="stable"), np.empty(len(kinds), np.int64)
+    before[order] = np.arange(len(kinds)) - np.searchsorted(kinds[order], kinds[order])
+    return before
+
+
 def take_rows(values: NDArray[S], bounds: Ints, rows: Ints) -> NDArray[S]:
     """The chosen rows end to end; with no copy where they already lie so."""
     if not len(rows):

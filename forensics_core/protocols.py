@@ -82,8 +82,9 @@ class Measure:
     """A distance between profiles: lower is more alike."""
 
     symmetric: bool = False
-    workers: ClassVar[Literal["own", "threads", "processes"]] = "own"
-    """"own" gets large blocks, one at a time. The others get small ones, spread by the core."""
+    workers: ClassVar[Literal["own", "threads", "columns", "processes"]] = "own"
+    """"own" gets large blocks, one at a time. The others are for slow measures: the core spreads
+    small blocks, and can resume. "columns" is "threads" with many rows to each column."""
 
     def fit(self, known: Any) -> Measure:
         """A measure that has learnt from the known texts' profiles. It never sees labels."""
@@ -130,6 +131,13 @@ class Known:
     rows: Ints
     among: Callable[[Ints], Floats]
     every_vector: Floats | None = None
+    to_all: Callable[[Ints], Floats] | None = None
+    lots: Ints | None = None
+    """For each of `rows`' values, a random number drawn from the text's words and the seed."""
+    slow: bool = False
+    """Whether the measure works pair by pair, so that each distance is dear."""
+    views: int = 1
+    """How many the method has, this one included."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -141,6 +149,25 @@ class Known:
     def distances(self) -> Floats:
         """Among these texts; computed only if asked for. Do not change the array."""
         return self.among(self.rows)
+
+    def distances_from(self, texts: Ints) -> Floats:
+        """Some rows of `distances()`, at the cost of those rows alone, in a new array."""
+        if self.to_all is None:
+            return self.distances()[texts]
+        block = self.to_all(self.rows[texts])
+        whole = self.rows.tolist() == list(range(block.shape[1]))
+        return block if whole else block[:, self.rows]
+
+    def drawn(self) -> Ints:
+        """The texts in a random order of which any start is spread over authors and groups."""
+        import numpy as np
+
+        from forensics_core.arrays import turns
+
+        order = np.argsort(self.rows if self.lots is None else self.lots[self.rows], kind="stable")
+        for kinds in (self.groups, self.labels):
+            order = order[np.argsort(turns(kinds[order]), kind="stable")]
+        return order
 
     def vectors(self) -> Floats:
         """A row of feature values for each text, for a rule that sets `needs_vectors`."""
@@ -169,6 +196,10 @@ class Model:
 
     def held_out(self) -> Floats | None:
         """A shortcut: each known text's scores without its group; NaN for texts left `without`."""
+        return None
+
+    def held_out_sample(self) -> tuple[Ints, Floats] | None:
+        """The same where all would cost too much: some of the texts, in order, and their scores."""
         return None
 
     def without(self, texts: Ints) -> Model | None:

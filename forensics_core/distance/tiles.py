@@ -21,6 +21,8 @@ LARGE = 2560
 """The side of a tile for a measure that uses the cores itself."""
 SMALL, AT_LEAST = 64, 128
 """For other measures: the largest side, and about how many tiles a block is cut into."""
+COLUMNS = 16
+"""About how many tiles, where each has all the rows."""
 STRIP = 128
 WORTH_PROCESSES = 2.0
 """Seconds of work left that repay the start of worker processes."""
@@ -113,17 +115,23 @@ class Tiling:
 
     @property
     def mirrored(self) -> bool:
-        return self.job.rows is self.job.columns and self.job.measure.symmetric
+        job = self.job
+        return job.rows is job.columns and job.measure.symmetric and not self._in_columns
+
+    @property
+    def _in_columns(self) -> bool:
+        return self.job.measure.workers == "columns"
 
     @cached_property
     def tiles(self) -> list[Tile]:
         height, width = len(self.job.rows), len(self.job.columns)
         own = self.job.measure.workers == "own"
         side = LARGE if own else min(max(isqrt(height * width // AT_LEAST), 1), SMALL)
+        tall, wide = (LARGE, min(-(-width // COLUMNS), SMALL)) if self._in_columns else (side, side)
         return [
-            (slice(top, min(top + side, height)), slice(left, min(left + side, width)))
-            for top in range(0, height, side)
-            for left in range(top if self.mirrored else 0, width, side)
+            (slice(top, min(top + tall, height)), slice(left, min(left + wide, width)))
+            for top in range(0, height, tall)
+            for left in range(top if self.mirrored else 0, width, max(wide, 1))
         ]
 
     @property
@@ -174,7 +182,7 @@ def _computed(tiling: Tiling, numbers: list[int]) -> Iterator[tuple[int, Floats]
         return cluster.blocks(zip(numbers, jobs, strict=True))
     if workers == "own":
         blocks: Iterator[Floats] = (job() for job in jobs)
-    elif workers == "threads":
+    elif workers in ("threads", "columns"):
         blocks = spread(lambda number: tiling.part(number)(), numbers)
     else:
         blocks = _in_processes(tiling, numbers)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
@@ -38,6 +38,9 @@ class FittedView:
     texts: Texts
     builder: Stage
     measure: Stage
+    _matrices: dict[bool, Floats] = field(default_factory=dict)
+    _rows: dict[tuple[int, bool], Floats] = field(default_factory=dict)
+    """Both among the known texts, and by whether the two directions were averaged."""
 
     @staticmethod
     def of(view: View, known: Batch) -> "FittedView":
@@ -57,6 +60,11 @@ class FittedView:
     @property
     def symmetric(self) -> bool:
         return bool(self.measure.worker.symmetric)
+
+    @property
+    def slow(self) -> bool:
+        """Whether the measure works pair by pair."""
+        return bool(self.measure.worker.workers != "own")
 
     def profiles(self, batch: Batch) -> Profiles:
         return self.texts.of(batch).profiles(self.builder)
@@ -111,19 +119,31 @@ class FittedView:
             some = self.known[rows]
             others = some if columns is None else self.known[columns]
             return self.between(some, others, symmetric=symmetric)
-        whole = self._evened if symmetric and not self.symmetric else self._whole
+        whole = self._matrix(symmetric and not self.symmetric)
         if columns is None and np.array_equal(rows, np.arange(len(whole))):
             return whole
         return whole.take(rows, axis=0).take(rows if columns is None else columns, axis=1)
 
-    @cached_property
-    def _whole(self) -> Floats:
-        room = room_for((len(self.known), len(self.known)))
-        return self.between(self.known, self.known, out=room)
+    def to_all(self, rows: Ints, *, symmetric: bool = False) -> Floats:
+        """From some known texts to all of them, measuring no more than that, and none twice."""
+        evened, width = symmetric and not self.symmetric, len(self.known)
+        if False in self._matrices:
+            return self._matrix(evened)[rows]
+        kept, block = self._rows, room_for((len(rows), width))
+        if not self.slow:
+            return self.between(self.known[rows], self.known, symmetric=evened, out=block)
+        if new := [row for row in np.unique(rows).tolist() if (row, evened) not in kept]:
+            found = self.between(self.known[new], self.known, symmetric=evened)
+            kept.update(zip([(row, evened) for row in new], found, strict=True))
+        return np.stack([kept[row, evened] for row in rows.tolist()], out=block)
 
-    @cached_property
-    def _evened(self) -> Floats:
-        return (self._whole + self._whole.T) / 2
+    def _matrix(self, evened: bool) -> Floats:
+        if False not in self._matrices:
+            room = room_for((len(self.known), len(self.known)))
+            self._matrices[False] = self.between(self.known, self.known, out=room)
+        if evened not in self._matrices:
+            self._matrices[True] = (self._matrices[False] + self._matrices[False].T) / 2
+        return self._matrices[evened]
 
 
 def room_for(shape: tuple[int, ...]) -> Floats:

@@ -11,7 +11,8 @@ from forensics_core.arrays import Floats, Ints
 from forensics_core.distance import views
 from forensics_core.distance.views import FittedView
 from forensics_core.errors import blame
-from forensics_core.inference import panels
+from forensics_core.inference.committee import Committee, Member, shares_of
+from forensics_core.inference.trials import lots
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Stage
 from forensics_core.protocols import Known, Model, Rule
@@ -47,6 +48,10 @@ class Classifier:
             self.known.forget_tokens()
         return spaces
 
+    @property
+    def needs_vectors(self) -> bool:
+        return bool(self._rule.worker.needs_vectors)
+
     @cached_property
     def model(self) -> Model:
         """Fitted on all the known texts."""
@@ -64,16 +69,20 @@ class Classifier:
         if batch.shared is not self.known.shared and len(batch) < len(batch.everything):
             # Or stages fitted on pieces would go through all the texts beside these as well.
             batch = batch.fresh(batch.documents)
-        if self._rule.worker.needs_vectors:
+        if self.needs_vectors:
             return self._vectors(batch)[None]
         stack = views.room_for((len(self.spaces), len(batch), len(self.known)))
+        symmetric, own = self._rule.worker.symmetric, self._places(batch)
         for view, block in zip(self.spaces, stack, strict=True):
-            view.between(batch, self.known, symmetric=self._rule.worker.symmetric, out=block)
+            if own is None:
+                view.between(batch, self.known, symmetric=symmetric, out=block)
+            else:
+                block[:] = view.to_all(own, symmetric=symmetric)
         return stack
 
     def distances_among(self, texts: Ints) -> Floats:
-        """The same for some of the known texts themselves."""
-        if self._rule.worker.needs_vectors:
+        """The same for some of the known texts themselves, where all will be asked for in turn."""
+        if self.needs_vectors:
             return self._known_vectors[None, texts]
         every, symmetric = np.arange(len(self.known)), self._rule.worker.symmetric
         return np.stack([view.among(texts, every, symmetric=symmetric) for view in self.spaces])
@@ -87,6 +96,14 @@ class Classifier:
     def _rule(self) -> Stage:
         return self.known.pipeline.stage("rule", self.method.rule, self.known)
 
+    def _places(self, batch: Batch) -> Ints | None:
+        """Where the texts stand among the known ones, if all of them do."""
+        if batch.shared is not self.known.shared or not len(batch):
+            return None
+        places = np.full(len(batch.everything), -1)
+        places[self.known.rows] = np.arange(len(self.known))
+        return places[batch.rows] if places[batch.rows].min() >= 0 else None
+
     def _vectors(self, batch: Batch) -> Floats:
         """The views' features side by side, so such a rule needs no fusion."""
         return np.hstack([view.vectors(batch)[1] for view in self.spaces])
@@ -99,32 +116,46 @@ class Classifier:
         try:
             return self._at_once(texts, self.labels[texts], len(self.authors))
         except _TooManyError:
-            return self._in_panels(texts)
+            return self._committee(texts)
 
-    def _in_panels(self, texts: Ints) -> Model:
+    def _committee(self, texts: Ints) -> Model:
+        shares = shares_of(self._facts(texts, self.labels[texts], len(self.authors), 0))
         warn(
-            "panels",
-            f"With over {views.KEPT:,} known texts, {self.method.name} compares the candidates in "
-            f"panels of about {panels.SIZE:,} texts. Fewer candidates give surer answers.",
+            "committee",
+            f"Over {views.KEPT:,} known texts are too many for {self.method.name} to compare at "
+            f"once, so it takes the mean score of several fits, each to a share of them.",
         )
-        among = partial(self.spaces[0].among, symmetric=True)
-        deal, fitted = panels.dealt(self.labels[texts], lambda some: among(texts[some])), []
-        for some, own in tracked(deal, f"Fitting {self.method.name}", len(deal)):
-            met, labels = np.unique(self.labels[texts[some]], return_inverse=True)
-            fitted.append(panels.Panel(self._at_once(texts[some], labels, len(met)), met, own))
-        return panels.Panels(fitted, len(self.authors))
+        members = []
+        for share in tracked(shares, f"Fitting {self.method.name}", len(shares)):
+            met, labels = np.unique(self.labels[texts[share]], return_inverse=True)
+            members.append(Member(self._at_once(texts[share], labels, len(met)), met))
+        return Committee(members, len(self.authors))
+
+    def _facts(self, texts: Ints, labels: Ints, authors: int, view: int) -> Known:
+        known, space, symmetric = self.known, self.spaces[view], self._rule.worker.symmetric
+        return Known(
+            labels,
+            self.groups[texts],
+            known.lengths[texts],
+            authors,
+            self.seed,
+            texts,
+            _Block(space, symmetric),
+            self._known_vectors if self.needs_vectors else None,
+            partial(space.to_all, symmetric=symmetric),
+            known.own.get((lots, self.seed), lambda: lots(known, self.seed)),
+            space.slow,
+            len(self.spaces),
+        )
 
     def _at_once(self, texts: Ints, labels: Ints, authors: int) -> Model:
         stage, width = self._rule, len(self.known)
         # A rule that stores what it learns in itself must not overwrite its other fits.
         rule = _Copying(stage.worker)
-        facts = (labels, self.groups[texts], self.known.lengths[texts], authors, self.seed, texts)
-        blocks = [_Block(one, stage.worker.symmetric) for one in self.spaces]
-        if stage.worker.needs_vectors:
+        sides = [self._facts(texts, labels, authors, view) for view in range(len(self.spaces))]
+        if self.needs_vectors:
             with blame(stage.component):
-                model = rule.fit(Known(*facts, blocks[0], self._known_vectors))
-            return _OnVectors(model, stage, 0, texts, width)
-        sides = [Known(*facts, block) for block in blocks]
+                return _OnVectors(rule.fit(sides[0]), stage, 0, texts, width)
         if len(sides) == 1:
             with blame(stage.component):
                 return _Bound(rule.fit(sides[0]), stage, 0, texts, width)

@@ -1,4 +1,4 @@
-"""Declining, reliability, length matching, panels, and chance on shuffled labels."""
+"""Declining, reliability, length matching, many known texts, and chance on shuffled labels."""
 
 import math
 import random
@@ -11,12 +11,13 @@ import pytest
 import definitions as plain
 from forensics_core import Document, Registry, attribute, evaluate
 from forensics_core.distance import views as space
-from forensics_core.inference import panels
+from forensics_core.inference import committee
 from forensics_core.inference.attributor import Attributor
 from forensics_core.inference.likeness import Likeness, vocabulary
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import MethodResolver
+from forensics_plugins.rules import ridge
 
 METHODS = [component.name for component in Registry().components("method")]
 RULES = [c.name for c in Registry().components("rule") if c.traits["task"] == "attribute"]
@@ -213,26 +214,42 @@ def test_a_short_known_text_is_not_validated_by_its_own_piece():
 
 
 @pytest.fixture
-def small_panels(monkeypatch):
+def small_limits(monkeypatch):
     monkeypatch.setattr(space, "KEPT", 50)
-    for name, value in {"SIZE": 24, "TOGETHER": 8, "GUESTS": 6, "SAMPLE": 36}.items():
-        monkeypatch.setattr(panels, name, value)
+    monkeypatch.setattr(committee, "SIZE", 30)
+    monkeypatch.setattr(ridge, "EXACT", 50)
+    monkeypatch.setattr(ridge, "LANDMARKS", (30, 30))
 
 
-@pytest.mark.usefixtures("small_panels")
+@pytest.mark.usefixtures("small_limits")
 @pytest.mark.parametrize(("authors", "texts"), [(12, 8), (2, 40)])
-def test_many_known_texts_are_fitted_in_panels(authors, texts):
+@pytest.mark.parametrize(
+    ("recipe", "warnings"),
+    [({"extends": "auto"}, []), ({"extends": "fcd", "rule": "svm"}, ["committee"])],
+)
+def test_many_known_texts_need_no_matrix_of_them_all(authors, texts, recipe, warnings):
     known, questioned = split(plain.styled_corpus(0, authors, texts, 300))
-    result = attribute(known, questioned, methods="fcd")
-    assert [warning["kind"] for warning in result["warnings"]] == ["panels"]
+    result = attribute(known, questioned, methods="m", method={"m": recipe})
+    assert [warning["kind"] for warning in result["warnings"]] == warnings
     assert all(answer["best"] == truth(answer) for answer in result.answers())
     assert result.answers()[0]["reliability"]["accuracy"] > 0.9
-    assert not attribute(known, questioned, methods="fcd-paper")["warnings"]
 
 
-@pytest.mark.usefixtures("small_panels")
-@pytest.mark.filterwarnings("ignore:With over 50")
-def test_the_weights_of_panels_give_their_scores(registry):
+@pytest.mark.usefixtures("small_limits")
+def test_landmarks_follow_neither_names_nor_order():
+    known, questioned = split(plain.styled_corpus(0, 4, 20, 200))
+    turned = {f"{9 - n}": texts[::-1] for n, texts in enumerate(known.values())}
+    first, second = (
+        [sorted(a["scores"].values()) for a in attribute(one, questioned, methods="fcd").answers()]
+        for one in (known, turned)
+    )
+    np.testing.assert_allclose(first, second, atol=1e-3)
+
+
+@pytest.mark.usefixtures("small_limits")
+@pytest.mark.filterwarnings("ignore:Over 50")
+def test_the_weights_of_a_committee_give_its_scores(registry, monkeypatch):
+    monkeypatch.setattr(ridge, "EXACT", 1000)
     source = attributor_of(registry, plain.styled_corpus(0, 2, 30, 100), "fcd")
     model, distances = source.classifier.model, source.classifier.distances(source.known[:5])
     constants = model.score(distances)[:, 1] + distances[0] @ model.weights(distances[:, 0], 1)[0]

@@ -1,12 +1,14 @@
 """Ridge's closed forms against refitting, and the fusion of views."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
 
 from forensics_core import Known
-from forensics_plugins.rules import fusion, ridge
+from forensics_plugins.rules import fusion, ridge_exact, ridge_landmarks, ridge_standards
 from forensics_plugins.rules.fusion import Weighted
 from forensics_plugins.rules.nearest import Nearest
 from forensics_plugins.rules.ridge import Ridge
@@ -38,8 +40,8 @@ def plain_ridge(kernel, targets, penalty):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_scores_are_ridge_standardised_by_refits_without_each_group(seed, monkeypatch):
-    monkeypatch.setattr(ridge, "POOLED", 0)
-    monkeypatch.setattr(ridge, "UNSEEN", 0)
+    monkeypatch.setattr(ridge_exact, "POOLED", 0)
+    monkeypatch.setattr(ridge_standards, "UNSEEN", 0)
     known, asked, _ = view(seed, labels=LABELS[:-2], groups=GROUPS[:-2])
     kernel, targets = known.kernel(known.distances()), np.eye(3)[known.labels]
     held = np.empty_like(targets)
@@ -74,7 +76,7 @@ def test_nothing_of_a_left_out_label_remains(fused):
     relabelled, scores = LABELS.copy(), []
     relabelled[[4, 15]] = 2
     for labels in (LABELS, relabelled):
-        views = [Known(labels, *list(vars(view(seed)[0]).values())[1:]) for seed in (0, 1)]
+        views = [replace(view(seed)[0], labels=labels) for seed in (0, 1)]
         model = Weighted().fit(Ridge(), views) if fused else Ridge().fit(views[0])
         asked = np.stack([view(seed)[1] for seed in (0, 1)])
         scores.append(model.without(np.array([4, 15])).score(asked if fused else asked[0]))
@@ -95,7 +97,7 @@ def test_a_distance_that_is_not_euclidean_still_names_the_authors():
     known, asked, truth = view(0)
     block = known.distances() ** 1.5
     assert np.linalg.eigvalsh(block.mean(0) + block.mean(1)[:, None] - block)[0] < -block.mean() / 2
-    warped = Known(*list(vars(known).values())[:-1], lambda at: block[np.ix_(at, at)])
+    warped = replace(known, among=lambda at: block[np.ix_(at, at)])
     assert (Ridge().fit(warped).score(asked**1.5).argmax(axis=1) == truth).mean() > 0.9
 
 
@@ -134,3 +136,66 @@ def test_the_shares_minimise_their_stated_loss(seed):
 
     best = minimize(loss, np.ones(4), bounds=[(0, None)] * 4).x
     assert fusion._shares(scores, labels, votes, 0.5) == pytest.approx(best / best.sum(), abs=0.01)
+
+
+def plain_landmark_ridge(kernel, kept):
+    """The coefficients of the kept texts: slopes on the landmarks, plus residuals."""
+    used = np.isin(kernel.landmarks, kept)
+    columns, targets = kernel.columns[kept][:, used], np.eye(4)[LABELS[kept]]
+    columns, targets = columns - columns.mean(axis=0), targets - targets.mean(axis=0)
+    damping = 7 * kernel.diagonal**2 * len(used) / len(LABELS) * np.eye(used.sum())
+    slopes = np.linalg.solve(columns.T @ columns + damping, columns.T @ targets)
+    alpha = (targets - columns @ slopes) / kernel.diagonal
+    alpha[np.searchsorted(kept, kernel.landmarks[used])] += slopes
+    return alpha - alpha.mean(axis=0)
+
+
+@pytest.mark.parametrize("cells", [100, 1 << 20], ids=["factors", "coefficients"])
+@pytest.mark.parametrize("out", [[], [0, 1, 2, 14, 19]])
+def test_landmark_scores_are_the_stated_regression(out, cells, monkeypatch):
+    monkeypatch.setattr(ridge_landmarks, "CELLS", cells)
+    monkeypatch.setattr(ridge_landmarks, "FOLDS", 100)
+    monkeypatch.setattr(ridge_landmarks, "POOLED", 0)
+    monkeypatch.setattr(ridge_standards, "UNSEEN", 0)
+    known, asked, _ = view(0)
+    model = Ridge(landmarks=23).fit(known).without(np.array(out, np.int64))
+    kernel, kept = model.kernel, np.delete(np.arange(len(known)), out)
+    tried, held = model.held_out_sample()
+    assert len(set(GROUPS[tried])) < len(tried)
+    raw = []
+    for text in tried:
+        rest = kept[GROUPS[kept] != GROUPS[text]]
+        row = kernel.columns[rest, list(kernel.landmarks).index(text)]
+        raw.append(row @ plain_landmark_ridge(kernel, rest))
+    others = np.where(np.eye(4)[LABELS[tried]], np.nan, raw)
+    mean, deviation = np.nanmean(others, axis=0), np.nanstd(others, axis=0, ddof=1)
+    np.testing.assert_allclose(held, (raw - mean) / deviation, atol=1e-6)
+    wanted = (kernel.usual - asked)[:, kept] / kernel.scale @ plain_landmark_ridge(kernel, kept)
+    np.testing.assert_allclose(model.score(asked), (wanted - mean) / deviation, atol=1e-6)
+    constants = model.score(asked)[:, 1] + asked @ model.weights(asked[0], 1)
+    np.testing.assert_allclose(constants, constants[0])
+
+
+def test_landmarks_score_new_texts_about_as_the_exact_fit_does():
+    labels = np.arange(300) % 10
+    known, asked, truth = view(0, 0.8, labels, np.arange(300))
+    exact, sampled = (Ridge(landmarks=count).fit(known).score(asked) for count in ("all", 150))
+    assert (sampled.argmax(axis=1) == truth).mean() >= (exact.argmax(axis=1) == truth).mean() - 0.05
+    wrong = sampled[truth[:, None] != np.arange(10)]
+    assert abs(wrong.mean()) < 0.2
+    assert 0.7 < wrong.std() < 1.4
+
+
+def test_a_fit_whose_landmarks_are_all_left_out_still_ranks():
+    labels = np.arange(60) % 3
+    known, asked, truth = view(0, 1.0, labels, np.arange(60))
+    model = Weighted().fit(Ridge(landmarks=8), [known, known]).without(known.drawn()[:8])
+    assert (model.score(np.stack([asked, asked])).argmax(axis=1) == truth).mean() > 0.8
+
+
+def test_single_precision_changes_scores_by_little():
+    labels = np.arange(400) % 8
+    known, asked, _ = view(0, 0.5, labels, np.arange(400))
+    single = replace(known, among=lambda at: known.among(at).astype(np.float32))
+    scores = [Ridge(0.01).fit(one).without(np.arange(40)).score(asked) for one in (known, single)]
+    np.testing.assert_allclose(*scores, atol=0.01)

@@ -8,14 +8,13 @@ must fit the compressor's window, so the result is a mean over places spread thr
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from statistics import fmean
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Floats, Measure, Part, spread, tracked
+from forensics_core import Floats, Measure, Part
 from forensics_plugins.measures.ncd import SAFE_WINDOW, Compressor
 
 Probes = list[tuple[bytes, int]]
@@ -33,16 +32,23 @@ class RelativeEntropy(Measure):
     short: Annotated[int, Field(ge=1)] = 4096
     long: Annotated[int, Field(ge=1)] = 28_000
     places: Annotated[int, Field(ge=2, le=1000)] = 12
+    workers = "columns"
 
     def __post_init__(self) -> None:
         self.versions = getattr(self.compressor, "versions", {})
         window = getattr(self.compressor, "window", SAFE_WINDOW)
         self.short = min(self.short, window // 2)
         self.long = min(self.long, window - self.short)
+        self._found: dict[bytes, Probes] = {}
 
     def block(self, rows: list[bytes], columns: list[bytes]) -> Floats:
-        found = spread(partial(self._column, list(spread(self._probes, rows))), columns)
-        return np.array(list(tracked(found, "Zipping", len(columns)))).T
+        self._found.update({x: self._probes(x) for x in rows if x not in self._found})
+        probes = [self._found[x] for x in rows]
+        return np.array([self._column(probes, y) for y in columns]).T
+
+    def __getstate__(self) -> dict[str, object]:
+        """A tile that goes to another machine takes no other texts along."""
+        return {**vars(self), "_found": {}}
 
     def _probes(self, x: bytes) -> Probes:
         parts = max(-(-len(x) // self.short), 2)

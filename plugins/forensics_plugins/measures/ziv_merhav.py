@@ -14,7 +14,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from forensics_core import Floats, Ints, Measure, bounds_of, inline, kernel, spread, tracked
+from forensics_core import Floats, Ints, Measure, bounds_of, inline, kernel
 
 PIECES = 16
 """A long text's sample is this many evenly spaced pieces."""
@@ -27,11 +27,12 @@ class ZivMerhav(Measure):
     """The extra bits for each byte of x when it is spelled in strings from y."""
 
     size: Annotated[int, Field(ge=PIECES, le=1 << 23)] = 1 << 17
+    workers = "columns"
 
     def block(self, rows: list[bytes], columns: list[bytes]) -> Floats:
         samples = [self._sample(x) for x in rows]
         stream, bounds = np.concatenate(samples), bounds_of(map(len, samples))
-        own = np.array(list(spread(lambda x: _own_phrases(x, _table(len(x))), samples)))
+        own = np.array([_own_phrases(x, _table(len(x))) for x in samples])
         own_bits = own * np.log2(np.maximum(own, 1))
 
         def column(text: bytes) -> Floats:
@@ -43,7 +44,7 @@ class ZivMerhav(Measure):
             bits: Floats = phrases * max(log2(len(y) or 1), 8) - own_bits
             return bits / np.maximum(np.diff(bounds), 1)
 
-        return np.array(list(tracked(spread(column, columns), "Cross-parsing", len(columns)))).T
+        return np.array(list(map(column, columns))).T
 
     def _sample(self, text: bytes) -> Ints:
         if len(text) > self.size:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +12,8 @@ from forensics_core import Floats, Fusion, Ints, Known, Model, Rule, softmax_reg
 
 FOLDS = 5
 """For a rule that has no shortcut to held-out scores."""
+Held = tuple[Ints, Floats]
+"""Some known texts, and their held-out scores."""
 
 
 @dataclass(frozen=True)
@@ -22,24 +25,25 @@ class Weighted(Fusion):
     def fit(self, rule: Rule, views: Sequence[Known]) -> Model:
         models = [rule.fit(view) for view in views]
         held = [
-            _cross_validated(rule, model, view) if (own := model.held_out()) is None else own
+            _held_out(model) or (np.arange(len(view)), _cross_validated(rule, model, view))
             for model, view in zip(models, views, strict=True)
         ]
-        return self.fused(models, held, views[0])
+        return self.fused(models, held, views[0], np.arange(len(views[0])))
 
-    def fused(self, models: list[Model], held: list[Floats], known: Known) -> Model:
-        """`held` has a row of NaN for each text that the models were fitted without."""
-        kept = np.flatnonzero(~np.isnan(held[0][:, 0]))
-        present, labels = np.unique(known.labels[kept], return_inverse=True)
-        scores = np.stack([own[kept][:, present] for own in held])
+    def fused(self, models: list[Model], held: list[Held], known: Known, kept: Ints) -> Model:
+        """`kept` are the texts that the models were fitted on."""
+        tried = reduce(np.intersect1d, (texts for texts, _ in held), kept)
+        present, counts = np.unique(known.labels[kept], return_counts=True)
+        labels = np.searchsorted(present, known.labels[tried])
+        scores = np.stack([own[np.searchsorted(texts, tried)][:, present] for texts, own in held])
         units = np.array([_unit(own, labels) for own in scores])
         scores /= units[:, None, None]
         # A text whose author has no other work shows nothing about finding the author.
-        sizes = np.bincount(known.groups[kept])[known.groups[kept]]
-        votes = (sizes < np.bincount(labels)[labels]) / sizes
+        sizes = np.bincount(known.groups[kept])[known.groups[tried]]
+        votes = (sizes < counts[labels]) / np.bincount(known.groups[tried])[known.groups[tried]]
         shares = _shares(scores, labels, votes, self.pull)
         # The sum goes back into the rule's own units, so that refits stay comparable.
-        return _Fused(self, models, shares / units * (shares @ units), known)
+        return _Fused(self, models, shares / units * (shares @ units), known, kept)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +52,7 @@ class _Fused(Model):
     models: list[Model]
     factors: Floats
     known: Known
+    kept: Ints
 
     def score(self, distances: Floats) -> Floats:
         used = np.flatnonzero(self.factors).tolist()
@@ -57,15 +62,20 @@ class _Fused(Model):
         """The weights are learned again, or they would remember the texts' labels."""
         models, held = [], []
         for whole in self.models:
-            if (model := whole.without(texts)) is None or (own := model.held_out()) is None:
+            if (model := whole.without(texts)) is None or (own := _held_out(model)) is None:
                 return None
             models.append(model)
             held.append(own)
-        return self.fusion.fused(models, held, self.known)
+        return self.fusion.fused(models, held, self.known, np.setdiff1d(self.kept, texts))
 
     def weights(self, distances: Floats, author: int) -> Floats | None:
         each = [m.weights(d, author) for m, d in zip(self.models, distances, strict=True)]
         return None if any(w is None for w in each) else np.array(each) * self.factors[:, None]
+
+
+def _held_out(model: Model) -> Held | None:
+    scores = model.held_out()
+    return model.held_out_sample() if scores is None else (np.arange(len(scores)), scores)
 
 
 def _cross_validated(rule: Rule, model: Model, known: Known) -> Floats:
@@ -98,6 +108,8 @@ def _unit(scores: Floats, labels: Ints) -> float:
 def _shares(scores: Floats, labels: Ints, votes: Floats, pull: float) -> Floats:
     """Non-negative weights that sum to 1, from a penalised softmax likelihood."""
     count = len(scores)
+    if not votes.any():
+        return np.full(count, 1 / count)
     # The first term pulls toward equal weights. The second keeps their sum finite.
     penalty = 2 * pull * (count * np.eye(count) - 1) + 1 + 1e-6 * np.eye(count)
     targets = (labels[:, None] == np.arange(scores.shape[2])) * votes[:, None]
