@@ -13,8 +13,10 @@ from forensics_core.distance.views import FittedView
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import MethodResolver
+from forensics_plugins.measures.compressors import Zstd
 
 TABLE_1 = "TO BE OR NOT TO BE OR NOT TO BE OR WHAT"
+
 SPARSE = ["fcd", "fcd-paper", "cng", "delta", "cosine-delta", "cosine"]
 NCD = ["ncd-zlib", "ncd-bz2", "ncd-zstd", "ncd-lzma"]
 
@@ -89,7 +91,46 @@ def test_tf_idf_cosine_of_word_pairs():
 def test_ncd_is_the_textbook_value_where_the_pair_fits(texts, method, compress):
     texts = [text[:7000] for text in texts[:7]]
     wanted = plain.all_pairs(lambda x, y: plain.ncd(x, y, compress), [t.encode() for t in texts])
-    np.testing.assert_allclose(matrix(texts, method), wanted, atol=1e-12)
+    np.testing.assert_allclose(matrix(texts, method, anchored=False), wanted, atol=1e-12)
+
+
+def test_bzip2_is_anchored_by_what_a_text_saves_with_itself():
+    def saved(x, y):
+        second, first = sorted((x, y), key=lambda text: (len(text), text))
+        a, b, both, stream = (len(bz2.compress(t.encode())) for t in (x, y, first + second, "a"))
+        return a + b - both - stream
+
+    texts = ["".join(plain.random_texts(seed, 9)) for seed in range(4)]
+    own = np.array([saved(x, x) for x in texts]) + 8
+    wanted = (1 - plain.all_pairs(saved, texts) / np.maximum.outer(own, own)) * (1 - np.eye(4))
+    np.testing.assert_allclose(matrix(texts, "ncd-bz2"), wanted, atol=1e-12)
+
+
+def test_bzip2_puts_a_word_at_0_from_itself_and_far_from_others():
+    found = matrix(["cat", "dog", "elephant", "mountain", "a", "Strasse", "yes"], "ncd-bz2")
+    assert not found.diagonal().any()
+    assert (found + np.eye(len(found))).min() > 0.65
+
+
+def test_a_primed_zstd_gives_about_the_size_of_the_pair():
+    x, y = ("".join(plain.random_texts(seed, 30)).encode() for seed in (1, 2))
+    assert Zstd().after(x)(y) == pytest.approx(len(Zstd()(x + y)), rel=0.03)
+    assert Zstd().after(x)(x) < 1.02 * len(Zstd()(x))
+
+
+def test_compressions_grow_in_step_with_the_known_texts(registry):
+    from forensics_core import attribute
+
+    calls, counts = [], []
+    registry.add("compressor", "counted", lambda data: calls.append(0) or zlib.compress(data, 1))
+    recipe = {"m": {"extends": "ncd-zlib", "compressor": "counted"}}
+    for each in (40, 80):
+        corpus = plain.styled_corpus(0, 4, each + 1, 60)
+        known = {author: texts[1:] for author, texts in corpus.items()}
+        keys = {"open_set": False, "reliability": False, "registry": registry}
+        attribute(known, [corpus["author1"][0]], methods="m", method=recipe, **keys)
+        counts.append(len(calls) - sum(counts))
+    assert counts[1] < 2.3 * counts[0]
 
 
 def test_ncd_past_the_window_is_the_mean_over_blocks():
@@ -101,7 +142,7 @@ def test_ncd_past_the_window_is_the_mean_over_blocks():
     assert found[0, 0] < 0.1 < 0.9 < matrix([x, y], "ncd-zlib", blocks="none")[0, 0]
 
 
-@pytest.mark.parametrize(("method", "limit"), list(zip(NCD, [0.1, 0.45, 0.1, 0.1], strict=True)))
+@pytest.mark.parametrize(("method", "limit"), list(zip(NCD, [0.1, 1e-9, 0.1, 0.1], strict=True)))
 def test_a_novel_is_near_itself(corpora, method, limit):
     novel = max((corpora / "italian/known").glob("*/*"), key=lambda file: file.stat().st_size)
     assert matrix([novel.read_text()[:1_000_000]], method)[0, 0] < limit

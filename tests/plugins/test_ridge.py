@@ -18,12 +18,14 @@ LABELS = np.repeat([0, 1, 2, 3], [12, 7, 5, 2])
 GROUPS = np.array([0, 0, 0, *range(1, 10), 10, 10, *range(11, 21), 21, 21])
 
 
-def view(seed, signal=1.0, labels=LABELS, groups=GROUPS):
+def view(seed, signal=1.0, labels=LABELS, groups=GROUPS, features=30):
     """Known texts as points about their authors' centres, and the distances of 40 new ones."""
     draw = np.random.default_rng(seed)
     authors = labels.max() + 1
-    truth, centres = np.arange(40) % authors, signal * draw.normal(size=(authors, 30))
-    points, new = (centres[some] + draw.normal(size=(len(some), 30)) for some in (labels, truth))
+    truth, centres = np.arange(40) % authors, signal * draw.normal(size=(authors, features))
+    points, new = (
+        centres[some] + draw.normal(size=(len(some), features)) for some in (labels, truth)
+    )
     block = cdist(points, points, "sqeuclidean")
     lengths, rows = np.full(len(labels), 500), np.arange(len(labels))
     known = Known(labels, groups, lengths, authors, 0, rows, lambda at: block[np.ix_(at, at)])
@@ -178,8 +180,8 @@ def test_landmark_scores_are_the_stated_regression(out, cells, monkeypatch):
 
 def test_landmarks_score_new_texts_about_as_the_exact_fit_does():
     labels = np.arange(300) % 10
-    known, asked, truth = view(0, 0.8, labels, np.arange(300))
-    exact, sampled = (Ridge(landmarks=count).fit(known).score(asked) for count in ("all", 150))
+    known, asked, truth = view(0, 0.2, labels, np.arange(300), 1000)
+    exact, sampled = (Ridge(landmarks=count).fit(known).score(asked) for count in ("all", 60))
     assert (sampled.argmax(axis=1) == truth).mean() >= (exact.argmax(axis=1) == truth).mean() - 0.05
     wrong = sampled[truth[:, None] != np.arange(10)]
     assert abs(wrong.mean()) < 0.2

@@ -7,38 +7,47 @@ dictionary is the one that LZW has built from y up to the same position. Symbols
 the dictionary has no limit, so there is no window to outgrow.
 """
 
-from dataclasses import dataclass
-from itertools import chain
-
 import numpy as np
 
 from forensics_core import (
     Floats,
     Ints,
+    Keys,
     KeyTable,
     Measure,
     bounds_of,
     inline,
     kernel,
     keys_of,
-    spread,
-    tracked,
 )
 
 PHRASE = 1 << 30
 """A word's number is below this; a phrase's is this plus the position of its last word in y."""
 
 
-@dataclass(frozen=True)
 class AlgorithmicKl(Measure):
     """The share of x's compression that is lost when y's dictionary takes the place of its own."""
 
+    workers = "columns"
+
+    def __init__(self) -> None:
+        self._hashed: dict[int, tuple[list[str], Keys]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        """A tile that goes to another machine takes no other texts along."""
+        return AlgorithmicKl, ()
+
+    def _keys(self, words: list[str]) -> Keys:
+        """Once for all tiles. The words are held, so that no other list can take their id."""
+        if id(words) not in self._hashed:
+            self._hashed[id(words)] = words, keys_of(words)
+        return self._hashed[id(words)][1]
+
     def block(self, rows: list[list[str]], columns: list[list[str]]) -> Floats:
         table = KeyTable()
-        xs = [table.add(keys_of(words)) for words in rows]
-        ys = xs if rows is columns else [table.add(keys_of(words)) for words in columns]
+        xs, ys = ([table.add(self._keys(words)) for words in side] for side in (rows, columns))
         stream, bounds = np.concatenate(xs), bounds_of(map(len, xs))
-        own = list(chain(*spread(lambda x: _saved(x, bounds_of([len(x)]), x), xs)))
+        own = [_saved(x, bounds_of([len(x)]), x)[0] for x in xs]
 
         def column(y: Ints) -> Floats:
             # Where x repeats nothing the formula is 0 / 0, and only a copy counts as near.
@@ -46,7 +55,7 @@ class AlgorithmicKl(Measure):
             lost[[np.array_equal(x, y) for x in xs]] = 0
             return lost
 
-        return np.array(list(tracked(spread(column, ys), "Cross-compressing", len(ys)))).T
+        return np.array(list(map(column, ys))).T
 
 
 def _saved(stream: Ints, bounds: Ints, y: Ints) -> Ints:

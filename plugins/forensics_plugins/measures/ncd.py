@@ -28,6 +28,8 @@ from forensics_core import Floats, Measure, Part
 Compressor = Callable[[bytes], bytes]
 SAFE_WINDOW = 32_000
 """Assumed for a compressor that states none."""
+ROUNDING = 8
+"""Bytes added to what a text saves with itself, so that chance bytes do not make two words near."""
 
 
 @dataclass
@@ -79,8 +81,7 @@ class Ncd(Measure):
             return 0.0 if x else 1.0
         stream = self._size(b"a")
         saved, own = least + most - together, max(self._saving(x), self._saving(y))
-        # Sizes are whole bytes, so two different words can save as much as one does with itself.
-        return 1 - max(saved - stream, 0) / max(own - stream, saved - stream + 1, 1)
+        return 1 - (saved - stream) / (max(own - stream, 0) + ROUNDING)
 
     def _saving(self, data: bytes) -> int:
         """2 C(x) - C(xx), computed once for each text or block."""

@@ -28,7 +28,7 @@ def fit(known: Known, penalty: float) -> Model:
 
     def centred() -> Floats:
         """The intercept absorbs whatever centring takes. The constant has the eigenvalue 1."""
-        kernel = np.subtract(usual.astype(precision)[:, None], distances, dtype=precision)
+        kernel: Floats = np.subtract(usual.astype(precision)[:, None], distances, dtype=precision)
         kernel += (usual - usual.mean() + known.scale / len(known)).astype(precision)
         kernel *= 1 / known.scale
         return kernel
@@ -122,9 +122,8 @@ class _Regression(Model):
         raw = targets - self._errors(kept, alpha, lost)
         groups, lengths = known.groups[kept], np.einsum("ij,ij->j", alpha[kept], targets)
         alone = np.bincount(groups)[groups] >= np.bincount(labels)[labels]
-        mean, deviation = standards(
-            _deflated(raw, targets, alone), labels, alone, lengths, present, POOLED
-        )
+        fair = _deflated(raw, targets, alone)
+        mean, deviation = standards(fair, labels, alone, lengths, present, POOLED)
         held[kept] = np.where(present, (raw - mean) / deviation, -np.inf)
         offsets = np.where(present, (intercept - mean) / deviation, -np.inf)
         return _Solution(alpha / (deviation * known.scale), offsets, held)

@@ -141,7 +141,7 @@ class _Regression(Model):
         found[kernel.landmarks] += kernel.diagonal * slopes
         found -= found[self._kept].mean(axis=0)
         found[self.removed] = 0
-        return found
+        return np.asarray(found)
 
     @cached_property
     def _solution(self) -> _Solution:

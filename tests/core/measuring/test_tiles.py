@@ -102,6 +102,12 @@ def test_an_interrupted_run_resumes(tmp_path, computed, capsys):
     assert "resuming with 60 of 120" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("method", ["relative-entropy", "ziv-merhav", "algorithmic-kl"])
+def test_the_relative_entropies_resume(tmp_path, computed, method):
+    interrupt(texts(30), tmp_path, methods=method)
+    assert finish(texts(30), tmp_path, computed, methods=method) < 0.7
+
+
 @pytest.mark.parametrize("harm", ["torn", "flipped"])
 def test_a_harmed_journal_is_used_as_far_as_it_is_sound(tmp_path, computed, harm):
     journal = interrupt(texts(30), tmp_path, methods="ncd-zlib")
