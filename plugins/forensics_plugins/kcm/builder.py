@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from forensics_core import Bools, Builder, Features, Floats, InputError, Ints, Part, Texts, warn
 from forensics_plugins.kcm import TOKEN_CLASSES
 from forensics_plugins.kcm.classes import Function, Slang, TokenClass
-from forensics_plugins.kcm.stream import Census, Stream, Tagger
+from forensics_plugins.kcm.stream import Census, Stream
+from forensics_plugins.text.tagging import Tagger
 
 
 @dataclass

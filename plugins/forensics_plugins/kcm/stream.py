@@ -1,7 +1,7 @@
 """What a token class is given: the tokens of many texts, and what is known about each."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,10 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forensics_core import Bools, Ints, Keys, KeyTable, Tokens, keys_of
-from forensics_plugins.text.clitics import for_tagging
-
-Tagger = Callable[[list[str], str], Sequence[str]]
-"""From a text's tokens and its language to a Universal Dependencies tag for each token."""
+from forensics_plugins.text.tagging import Tagger, for_tagging
 
 
 @dataclass(frozen=True, eq=False)

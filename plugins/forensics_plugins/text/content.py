@@ -12,8 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from forensics_core import Dictionaries, Normalizer, Part, Texts, Tokens, canonical, keys_of, warn
-from forensics_plugins.kcm.stream import Tagger
-from forensics_plugins.text.clitics import for_tagging
+from forensics_plugins.text.tagging import Tagger, for_tagging
 from forensics_plugins.text.words import Words
 
 CLOSED_CLASSES = frozenset(["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"])

@@ -1,9 +1,13 @@
-"""Our tokens as taggers learnt them: don ' t is do n't, and l ' ora is l' ora."""
+"""Taggers, and our tokens as they learnt them: don ' t is do n't, and l ' ora is l' ora."""
+
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from forensics_core import Bools, Ints
 
+Tagger = Callable[[list[str], str], Sequence[str]]
+"""From a text's tokens and its language to a Universal Dependencies tag for each token."""
 ELIDING = ("ca", "fr", "it")
 """In these languages an apostrophe belongs to the word before it."""
 
