@@ -41,7 +41,10 @@ def equal_weights(labels: Ints) -> Floats:
 
 def lots(texts: Batch, seed: int) -> Ints:
     """A random number for each text, drawn from its words."""
-    words, start = texts.words, seed & 0xFFFFFFFF
+    start = seed & 0xFFFFFFFF
+    if texts.tabled:
+        return np.array([zlib.crc32(row.encode(), start) for row in texts.contents], np.int64)
+    words = texts.words
     keys, edges = words.vocabulary.keys, words.bounds.tolist()
     runs = (words.ids[first:stop] for first, stop in pairwise(edges))
     return np.array([zlib.crc32(keys[run].tobytes(), start) for run in runs], np.int64)
