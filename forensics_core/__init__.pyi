@@ -47,8 +47,9 @@ from forensics_core.inference.calibration import p_value as p_value
 from forensics_core.inference.calibration import softmax_regression as softmax_regression
 from forensics_core.inference.calibration import strength as strength
 from forensics_core.inference.classifier import Classifier as Classifier
-from forensics_core.inference.judging import Judge as Judge
 from forensics_core.inference.novelty import Novelty as Novelty
+from forensics_core.inference.novelty import Overlap as Overlap
+from forensics_core.inference.novelty import length_effect as length_effect
 from forensics_core.inference.trials import Probes as Probes
 from forensics_core.inference.trials import bands as bands
 from forensics_core.inference.trials import draw_probes as draw_probes

@@ -18,6 +18,8 @@ PIECE_SIZES = (500, 2000, 8000)
 """In words. Each serves questioned texts of less than twice its size."""
 LONGER = 4
 """Known texts are cut only where they are this many times as long as a piece."""
+FAR_LONGER = 3
+"""Known texts this many times as long as a questioned one are cut, if any size allows it."""
 MOST_PIECES, MOST_WORDS = 2000, 1_200_000
 """Bounds on the pieces of one size, taken together."""
 RARE = 20
@@ -86,8 +88,10 @@ class Attributor:
     def _size_for(self, words: int) -> int:
         """The size of piece for a text of that length, or 0 for whole texts."""
         # A long text resembles long texts, so no author may have longer ones than the rest.
-        words = min(words, self._least_longest)
-        return next((size for size in self._piece_sizes if words < 2 * size), 0)
+        fitting = [size for size in self._piece_sizes if min(words, self._least_longest) < 2 * size]
+        # Pieces that are too short serve better than whole texts that are far too long.
+        shorter = self._piece_sizes[-1:] if FAR_LONGER * words <= self._usual_length else []
+        return (fitting or shorter or [0])[0]
 
     def _sized(self, size: int) -> Classifier:
         return self.cache.get(size, lambda: self._cut(size)) if size else self.classifier
@@ -103,6 +107,10 @@ class Attributor:
         longest = np.zeros(len(self.authors), np.int64)
         np.maximum.at(longest, self.classifier.labels, self.known.lengths)
         return int(longest.min())
+
+    @cached_property
+    def _usual_length(self) -> float:
+        return float(np.median(self.known.lengths))
 
     @cached_property
     def _piece_sizes(self) -> list[int]:

@@ -128,15 +128,24 @@ class Novelty:
             found |= asked > usual.mean() + max(DEVIATIONS * usual.std(), np.log(least))
         return found
 
+    @cached_property
+    def _totals(self) -> Dictionaries:
+        return _summed(self.vocabulary.counts, self.vocabulary.labels)
+
+    @cached_property
+    def among_authors(self) -> Floats:
+        """The overlap of each two authors' whole vocabularies."""
+        roots = _roots(self._totals)
+        return overlap(roots, roots)
+
     def languages(self) -> Ints:
         """A number for each author, shared by those whose words overlap as in one language."""
-        counts = _summed(self.vocabulary.counts, self.vocabulary.labels)
-        roots = _roots(counts)
+        counts = self._totals
         # Good and Turing: the words met only once show how much of a new text would be new.
         covered = np.sqrt(
             1 - counts.sums((counts.values == 1) * 1.0) / np.maximum(counts.sums(), 1)
         )
-        alike = overlap(roots, roots) >= SAME_LANGUAGE * np.outer(covered, covered)
+        alike = self.among_authors >= SAME_LANGUAGE * np.outer(covered, covered)
         # From the best-attested author down, so that a few words never link two languages.
         numbers = np.full(len(alike), -1)
         for author in np.lexsort((covered, counts.sums()))[::-1].tolist():

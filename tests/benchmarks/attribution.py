@@ -1,6 +1,6 @@
 """What validation, declining and length matching cost and give.
 
-    python tests/benchmarks/attribution.py [times | rules | windows | strangers | many [TEXTS]]
+    python tests/benchmarks/attribution.py [times | rules | windows | many [TEXTS]]
 
 `many` attributes against 50,000 texts of 1,000 words. Each of its 1,000 made-up authors writes
 with runs of 20 words from one stretch of a corpus, so it shows memory and time, not accuracy.
@@ -9,7 +9,6 @@ with runs of 20 words from one stretch of a corpus, so it shows memory and time,
 import random
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
@@ -94,26 +93,6 @@ def windows():
     show("Windows of `pan12-i`'s questioned novels", ("words", *recipes), rows)
 
 
-def strangers():
-    rows = []
-    for name in ("federalist/questioned", "novel-excerpts/known", "c50/questioned"):
-        found = attribute(CORPORA / "federalist/known", CORPORA / name, evidence=0).answers()
-        counts = Counter(answer["author"] or answer["reason"] for answer in found)
-        rows.append((f"`{name}`", ", ".join(f"{n:,} {what}" for what, n in counts.most_common())))
-    show("With `federalist/known` as candidates", ("questioned", "answers"), rows)
-    counts = Counter()
-    for problem in sorted((CORPORA / "pan19").glob("problem*")):
-        for a in evaluate(problem, problem, problem, open_set=True).answers():
-            outcome = "declined" if a["reason"] else "right" if a["best"] == a["truth"] else "wrong"
-            counts[bool(a["truth"]), outcome] += 1
-    outcomes = ("right", "wrong", "declined")
-    rows = [
-        (by, *(counts[known, outcome] for outcome in outcomes))
-        for known, by in ((True, "a candidate"), (False, "a stranger"))
-    ]
-    show("`pan19`", ("texts by", *outcomes), rows)
-
-
 def many(count="50000"):
     files = [file for name in NAMES for file in sorted((CORPORA / name).rglob("*.txt"))]
     words = " ".join(file.read_text("utf-8", "replace") for file in files).split()
@@ -138,7 +117,6 @@ if __name__ == "__main__":
         "times": times,
         "rules": rules,
         "windows": windows,
-        "strangers": strangers,
         "many": many,
     }
     for part in sys.argv[1:2] or parts:

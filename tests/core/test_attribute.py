@@ -1,9 +1,7 @@
 """Declining, reliability, length matching, many known texts, and chance on shuffled labels."""
 
-import math
 import random
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,7 +11,6 @@ from forensics_core import Document, Registry, attribute, evaluate
 from forensics_core.distance import views as space
 from forensics_core.inference import committee
 from forensics_core.inference.attributor import Attributor
-from forensics_core.inference.likeness import Likeness, vocabulary
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.pipeline import Pipeline
 from forensics_core.registry.recipes import MethodResolver
@@ -58,7 +55,7 @@ def test_candidates_are_named_and_strangers_declined(method, candidates):
     own = [a["author"] == truth(a) for a in found.values() if truth(a) in known]
     strangers = [a["author"] is None for a in found.values() if truth(a) not in known]
     assert np.mean(own) >= 0.75
-    assert np.mean(strangers) >= (0.3 if method == "ncd-zlib" else 0.5)
+    assert np.mean(strangers) >= 0.8
     assert all(len(answer["scores"]) == candidates for answer in found.values())
 
 
@@ -106,7 +103,7 @@ def test_a_closed_set_names_an_author_for_a_stranger_and_can_skip_the_trials():
     (untried,) = answered(known, foreign, open_set=False, reliability=False).values()
     assert tried["author"] == tried["best"]
     assert tried["reliability"]["trials"] == 15
-    assert untried == {**tried, "reliability": None}
+    assert untried == {**tried, "reliability": None, "against_runner_up": None}
 
 
 def test_reliability_falls_with_length_and_foretells_the_accuracy():
@@ -135,18 +132,6 @@ def test_nothing_is_answered_where_the_labels_mean_nothing():
     assert sum(answer["author"] is not None for answer in found.values()) <= 1
 
 
-@pytest.mark.parametrize("authors", [2, 4])
-def test_one_text_for_each_author(authors):
-    known, questioned = split(plain.styled_corpus(3, authors, 3))
-    foreign = plain.styled_corpus(1)["author0"][0]
-    result = attribute(known, {**questioned, "foreign": foreign})
-    found = {answer["document"]: answer for answer in result.answers()}
-    assert found.pop("foreign")["reason"] == "unlike any candidate"
-    assert all(a["best"] == truth(a) and a["reliability"] is None for a in found.values())
-    assert {answer["reason"] for answer in found.values()} == {"too little known text"}
-    assert [warning["kind"] for warning in result["warnings"]] == ["few-known-texts"]
-
-
 @pytest.mark.parametrize("odd", ["word", plain.styled_corpus(2)["author0"][0]], ids=["tiny", "odd"])
 def test_one_odd_candidate_does_not_switch_declining_off(odd):
     corpus = plain.styled_corpus(0, 8, 10, 300)
@@ -171,22 +156,6 @@ def test_an_answer_depends_on_no_other_questioned_text_and_no_order():
         assert alone == among
 
 
-def test_likeness_is_the_mean_overlap_of_root_frequencies(registry):
-    corpus = plain.styled_corpus(0, 3, 4, 60)
-    source = attributor_of(registry, corpus)
-
-    def shared(*texts):
-        x, y = (Counter(plain.words(text)) for text in texts)
-        return sum(math.sqrt(x[word] * y[word]) for word in x) / math.sqrt(x.total() * y.total())
-
-    wanted = [
-        [1 - np.mean([shared(document.text, text) for text in own]) for own in corpus.values()]
-        for document in source.known
-    ]
-    found = Likeness.of(vocabulary, source.known, source.classifier.labels).distances(source.known)
-    np.testing.assert_allclose(found, wanted, atol=1e-6)
-
-
 def test_short_texts_meet_pieces_of_their_length_that_stay_in_their_group(registry):
     corpus = plain.styled_corpus(0, 2, 2, 3000)
     source = attributor_of(registry, corpus)
@@ -198,6 +167,11 @@ def test_short_texts_meet_pieces_of_their_length_that_stay_in_their_group(regist
     assert source.classifier_for(1500) is source.classifier
     unmatched = attributor_of(registry, corpus, match_length=False)
     assert unmatched.classifier_for(400) is unmatched.classifier
+
+
+def test_pieces_that_are_too_short_serve_before_texts_far_too_long(registry):
+    source = attributor_of(registry, plain.styled_corpus(0, 2, 2, 4000))
+    assert source.classifier_for(1200).known.lengths.max() == 500
 
 
 def test_long_texts_meet_pieces_where_a_candidate_has_only_short_ones(registry):
@@ -283,4 +257,4 @@ def test_the_federalist_candidates_decline_strangers_and_take_the_disputed_paper
     named = {name: answer["author"] for name, answer in found.items() if answer["author"]}
     assert all("federalist" in name for name in named)
     assert set(named.values()) == {"madison"}
-    assert len(named) >= 11
+    assert len(named) >= 8

@@ -1,10 +1,33 @@
 """Who wrote this text?"""
 
-from typing import Literal
+from typing import Any, Literal
 
 from forensics_core import CorpusValue, SampledSettings, Task, corpus_key, setting
 from forensics_core import InputError as InputError
 from forensics_plugins.preparation import keep_shared_setting, pool_setting
+
+
+def reference_key() -> Any:
+    return corpus_key(
+        "Texts of the same kind by people who are not candidates, such as a folder for each.",
+        default=None,
+        option=True,
+    )
+
+
+def risk_setting() -> Any:
+    return setting(
+        "The share of an outsider's texts that may be given a candidate's name.",
+        default=0.05,
+        basic=True,
+        convert=_share,
+    )
+
+
+def _share(given: Any) -> Any:
+    if isinstance(given, int | float) and not 0 < given < 1:
+        raise ValueError("Give a share between 0 and 1, such as 0.05 for 5%")
+    return given
 
 
 class Settings(SampledSettings):
@@ -14,6 +37,7 @@ class Settings(SampledSettings):
         "Texts of known authors, such as a folder for each.", labelled=True
     )
     questioned: CorpusValue = corpus_key("The text or texts to attribute.")
+    reference: CorpusValue | None = reference_key()
     pool: bool | str = pool_setting()
     open_set: bool = setting(
         "Allow that someone else wrote it. In a closed set the author is surely a candidate.",
@@ -21,6 +45,7 @@ class Settings(SampledSettings):
         basic=True,
         flags=["--open-set/--closed-set", " /--no-open-set"],
     )
+    risk: float = risk_setting()
     reliability: bool = setting(
         "Try the method on the known texts. Only a closed set can do without.", default=True
     )

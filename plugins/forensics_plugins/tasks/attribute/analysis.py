@@ -1,7 +1,7 @@
 """Who, among the candidates, wrote each questioned text?"""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from forensics_core import (
@@ -10,14 +10,17 @@ from forensics_core import (
     Case,
     Document,
     Findings,
-    Judge,
+    Method,
     candidates,
     duplicates,
+    warn,
     whole_name,
 )
 from forensics_plugins.preparation.boilerplate import without_shared
 from forensics_plugins.preparation.pooling import Pooler
 from forensics_plugins.tasks.attribute import Settings, evidence
+from forensics_plugins.tasks.attribute.decision import SelectiveClassifier
+from forensics_plugins.tasks.attribute.reference import usable
 from forensics_plugins.tasks.attribute.shortlisting import from_shortlists
 
 
@@ -44,7 +47,8 @@ def compare(
     case: Case[Settings], labelled: Sequence[Document], asked: Sequence[Document]
 ) -> Findings:
     """The task's findings for texts that are already read."""
-    pooler, cleaned = Pooler(case.settings.pool), without_shared(case, labelled, questioned=asked)
+    pooler = Pooler(case.settings.pool)
+    cleaned = without_shared(case, labelled, reference_of(case), questioned=asked)
     *sides, messages = cleaned.sides
     samples = pooler.samples(messages)
     names = samples.names if case.settings.pool else [d.name for d in case.read["questioned"]]
@@ -60,15 +64,14 @@ def compare(
 
 def _compared(case: Case[Settings], batches: Sequence[Batch], wanted: set[str]) -> dict[str, Any]:
     """Each method's findings for some of the questioned texts, which are the last batch."""
-    known, questioned = case.batches(*batches)
-    known = candidates(known)
-    groups = duplicates.groups(known, questioned)
+    known, reference, questioned = case.batches(*batches)
     methods = {}
-    for method in case.methods:
-        attributor = Attributor(method, known, groups, case.settings.seed)
-        methods[method.name] = found = attributed(
-            attributor, questioned, case.settings.open_set, reliability=case.settings.reliability
-        )
+    for classifier in map(
+        classifiers(case, candidates(known), reference, questioned), case.methods
+    ):
+        attributor = classifier.attributor
+        found = classifier.findings(questioned, reliability=case.settings.reliability)
+        methods[attributor.method.name] = found
         found["evidence"] = evidence.gather(attributor, questioned, found["answers"], wanted)
     return methods
 
@@ -90,9 +93,23 @@ def merged(parts: Sequence[dict[str, Any]], order: Sequence[str]) -> dict[str, A
     return whole
 
 
-def attributed(
-    attributor: Attributor, questioned: Batch, open_set: bool, *, reliability: bool = False
-) -> dict[str, Any]:
-    """One method's part of the results. In an open set, reliability comes with the declining."""
-    judge = attributor.cache.get((Judge, open_set), lambda: Judge(attributor, open_set))
-    return judge.findings(questioned, reliability=reliability)
+def classifiers(
+    case: Case[Any], known: Batch, reference: Batch, questioned: Batch
+) -> Callable[[Method], SelectiveClassifier]:
+    """Makes each method's, for a task that has the keys `open_set` and `risk`."""
+    settings, groups = case.settings, duplicates.groups(known, questioned)
+    risk = settings.risk if settings.open_set else None
+    reference = usable(reference, known) if len(reference) else reference
+    return lambda method: SelectiveClassifier(
+        Attributor(method, known, groups, settings.seed), reference, risk
+    )
+
+
+def reference_of(case: Case[Any]) -> Sequence[Document]:
+    """The task's reference texts, of which a closed set has no need."""
+    if "reference" not in case.settings.corpus:
+        return []
+    if not case.settings.open_set:
+        warn("reference-unused", "`reference` is not used in a closed set, which has no outsiders.")
+        return []
+    return case.read.get("reference") or case.documents("reference")

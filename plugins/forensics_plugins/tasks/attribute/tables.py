@@ -54,10 +54,14 @@ def answer_table(method: str, findings: Mapping[str, Any]) -> Table:
     columns = ("document", "author", "margin", "ranking", "reason", "reliability")
     tried = any(row[-1] for row in rows)
     note = "Reliability: how often the top candidate was right on held-out known texts." * tried
-    if strangers := sum(band.get("strangers", 0) for band in bands):
+    if risk := findings.get("risk"):
+        note += f" About {100 * risk:.3g}% of like texts by outsiders would get a name too."
+        if any("a reference" in answer["would_help"] for answer in found):
+            note += " A reference, of like texts by other people, might settle more answers."
+    elif strangers := sum(band.get("strangers", 0) for band in bands):
         named = sum(band["strangers_answered"] for band in bands) / strangers
         note += f" In trials, {named:.0%} of like texts by none of the candidates got a name too."
-        if any(band["simulated"] for band in bands):
+        if any(band.get("simulated") for band in bands):
             note += " With two candidates those texts are simulated: real ones pass more often."
     name, title = f"answers/{file_name(method)}", f"Attribution by {method}"
     return Table(name, title, columns, rows, note=note.strip())

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from forensics_core import CorpusValue, InputError, SampledSettings, Task, corpus_key, setting
 from forensics_plugins.preparation import keep_shared_setting
+from forensics_plugins.tasks.attribute import reference_key, risk_setting
 
 MOST_SIZES = 50
 
@@ -30,6 +31,7 @@ class Settings(SampledSettings):
     truth: CorpusValue | None = corpus_key(
         "A table of document,author for them.", default=None, option=True
     )
+    reference: CorpusValue | None = reference_key()
     folds: int | Literal["leave-one-out"] | None = setting(
         "Parts to split the known texts into, or 'leave-one-out'.",
         default=None,
@@ -37,6 +39,7 @@ class Settings(SampledSettings):
         least=2,
     )
     open_set: bool = setting("Let methods decline held-out texts.", default=False)
+    risk: float = risk_setting()
     pieces: int | list[int] | None = setting(  # type: ignore[assignment]
         "Cut texts into pieces of this many words; several numbers give a curve.",
         default=None,

@@ -27,7 +27,8 @@ from forensics_core import (
 )
 from forensics_plugins.layouts.truth import read_truth
 from forensics_plugins.preparation.boilerplate import without_shared
-from forensics_plugins.tasks.attribute.analysis import attributed
+from forensics_plugins.tasks.attribute.analysis import classifiers, reference_of
+from forensics_plugins.tasks.attribute.decision import TOO_CLOSE, tied
 from forensics_plugins.tasks.evaluate import Settings
 
 FEW_TEXTS = 200
@@ -53,7 +54,8 @@ def run(case: Case[Settings]) -> Findings:
         started = time.perf_counter()
         found = test.attempt(method)
         seconds = time.perf_counter() - started
-        named = [a["author" if case.settings.open_set else "best"] for a in found["answers"]]
+        field = "author" if case.settings.open_set else "best"
+        named = [None if tied(answer) else answer[field] for answer in found["answers"]]
         for answer, author in zip(found["answers"], test.truth, strict=True):
             answer["truth"] = author
         right[method.name] = np.array(named, object) == np.array(test.truth, object)
@@ -111,6 +113,7 @@ def _cross_validation(case: Case[Settings]) -> _Protocol:
         attributor = Attributor(method, known, groups, seed)
         scores = attributor.cross_score(parts)
         found = answers(known.names, attributor.authors, scores, [None] * len(known))
+        found = [{**a, "author": None, "reason": TOO_CLOSE} if tied(a) else a for a in found]
         found = [{**answer, "fold": fold_of[text]} for text, answer in enumerate(found)]
         return {"authors": attributor.authors, "answers": found}
 
@@ -126,8 +129,8 @@ def _held_out(case: Case[Settings]) -> _Protocol:
         if "truth" in settings.corpus
         else {document.name: document.author for document in tested}
     )
-    cleaned = without_shared(case, labelled, questioned=tested)
-    known, questioned = case.batches(*cleaned.sides)
+    cleaned = without_shared(case, labelled, reference_of(case), questioned=tested)
+    known, reference, questioned = case.batches(*cleaned.sides)
     known = candidates(known)
     truth = [by_name[name if name in by_name else whole_name(name)] for name in questioned.names]
     strangers = [n for n, a in zip(questioned.names, truth, strict=True) if a not in authors]
@@ -139,13 +142,11 @@ def _held_out(case: Case[Settings]) -> _Protocol:
             "authors' names, or set open_set = true to count a declined answer as right."
         )
         warn("not-a-candidate", message, strangers)
-    groups = duplicates.groups(known, questioned)
+    classifier = classifiers(case, known, reference, questioned)
     works = np.unique([d.group or d.name for d in questioned], return_inverse=True)[1]
 
     def attempt(method: Method) -> dict[str, Any]:
-        return attributed(
-            Attributor(method, known, groups, settings.seed), questioned, settings.open_set
-        )
+        return classifier(method).findings(questioned)
 
     return _Protocol("held-out", truth, works, _majority(known), attempt, cleaned.left_out)
 

@@ -7,6 +7,7 @@ from typing import Any
 from forensics_core import CorpusValue, InputError, Task, corpus_key, setting
 from forensics_core import Settings as Common
 from forensics_plugins.preparation import keep_shared_setting
+from forensics_plugins.tasks.attribute import reference_key, risk_setting
 
 _WRITTEN = re.compile(r"(?:(?P<document>.+):)?\s*(?P<start>\d+)\s*[-–]\s*(?P<end>\d+)\s*")
 
@@ -30,6 +31,7 @@ class Settings(Common):
     known: CorpusValue | None = corpus_key(
         "Texts of the candidate authors.", default=None, labelled=True, option=True
     )
+    reference: CorpusValue | None = reference_key()
     window: int | None = setting(
         "In words; 2000, or less in a short text.", default=None, example=2000, least=1
     )
@@ -47,6 +49,7 @@ class Settings(Common):
         basic=True,
         flags=["--open-set/--closed-set", " /--no-open-set"],
     )
+    risk: float = risk_setting()
     smooth: bool = setting("Let neighbouring windows inform each other's author.", default=True)
     contrast: float = setting("How far voices must differ; lower finds more.", default=2.0, above=0)
     clusters: int | None = setting(
@@ -60,6 +63,11 @@ class Settings(Common):
                 f"step = {self.step} is longer than window = {self.window}, which would skip "
                 "words. Take a step no longer than the window.",
                 "step",
+            )
+        if "reference" in self.corpus and "known" not in self.corpus:
+            raise InputError(
+                "`reference` is weighed against the candidates' texts. Give `known`, or remove it.",
+                "reference",
             )
         if self.clusters and "known" in self.corpus:
             raise InputError(

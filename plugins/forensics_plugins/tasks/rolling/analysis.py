@@ -1,23 +1,20 @@
 """Does the author change within a text, and where?"""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from forensics_core import (
-    Attributor,
-    Batch,
     Case,
     Findings,
     Method,
     candidates,
-    duplicates,
     tracked,
     with_words,
 )
 from forensics_plugins.preparation.boilerplate import Cleaned, without_shared
-from forensics_plugins.tasks.attribute.analysis import attributed
+from forensics_plugins.tasks.attribute.analysis import classifiers, reference_of
+from forensics_plugins.tasks.attribute.decision import SelectiveClassifier
 from forensics_plugins.tasks.rolling import Settings, marks
 from forensics_plugins.tasks.rolling.marks import Mark
 from forensics_plugins.tasks.rolling.segmentation import (
@@ -40,7 +37,7 @@ OPENING = 48
 
 def run(case: Case[Settings]) -> Findings:
     settings = case.settings
-    labelled = [case.documents("known", labelled=True)] if "known" in settings.corpus else []
+    labelled = [case.documents("known"), reference_of(case)] if "known" in settings.corpus else []
     # The questioned texts stay whole, or the places of their words would shift.
     cleaned = without_shared(case, *labelled) if labelled else Cleaned([], [])
     *given, questioned = case.batches(*cleaned.sides[:-1], case.documents("questioned"))
@@ -50,16 +47,20 @@ def run(case: Case[Settings]) -> Findings:
         for i in range(len(questioned))
     ]
     copied = marks.by_text([Mark(**mark) for mark in settings.copied], texts)
-    attributors = _attributors(case, candidates(given[0]), questioned) if given else None
+    fitted = classifiers(case, candidates(given[0]), given[1], questioned) if given else None
     methods = {}
     for method in case.methods:
-        attributor = next(attributors) if attributors else None
+        classifier = fitted(method) if fitted else None
         courses = [
-            _followed(settings, method, attributor, text, copied[text.name])
+            _followed(settings, method, classifier, text, copied[text.name])
             for text in tracked(texts, f"Rolling {method.name}", len(texts))
         ]
         methods[method.name] = {
-            **({"authors": attributor.authors} if attributor else {}),
+            **(
+                {"authors": classifier.attributor.authors, "risk": classifier.risk}
+                if classifier
+                else {}
+            ),
             "verdicts": [course.verdict for course in courses],
             "stretches": [stretch for course in courses for stretch in course.stretches],
             "changes": [
@@ -82,25 +83,20 @@ def run(case: Case[Settings]) -> Findings:
     return Findings({"texts": described, "methods": methods, "left_out": cleaned.left_out})
 
 
-def _attributors(case: Case[Settings], known: Batch, questioned: Batch) -> Iterator[Attributor]:
-    groups = duplicates.groups(known, questioned)
-    return (Attributor(method, known, groups, case.settings.seed) for method in case.methods)
-
-
 def _followed(
     settings: Settings,
     method: Method,
-    attributor: Attributor | None,
+    classifier: SelectiveClassifier | None,
     text: Windows,
     copied: list[Mark],
 ) -> Course:
-    if attributor:
-        batches = (attributed(attributor, some, settings.open_set) for some in text.batches())
+    if classifier:
+        batches = (classifier.findings(some) for some in text.batches())
         own = [answer for found in batches for answer in found["answers"]]
         guided = settings.smooth and text.block_count <= MOST_BLOCKS
         left = among_blocks(method, text) if guided or copied else None
         seams = seams_of(text, left, settings.contrast) if left is not None and guided else NO_SEAMS
-        course = by_authors(text, attributor.authors, own, seams, settings.smooth)
+        course = by_authors(text, classifier.attributor.authors, own, seams, settings.smooth)
     else:
         left = among_blocks(method, text)
         course = by_itself(text, left, settings.contrast, settings.clusters)
