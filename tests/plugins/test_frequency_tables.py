@@ -97,6 +97,8 @@ def test_what_cannot_work_says_why(tmp_path):
             distances(table, methods=["delta", method])
     with pytest.raises(InputError, match="table of frequencies"):
         distances(table, methods="delta", pieces=100)
+    with pytest.raises(InputError, match="open_set"):
+        attribute(table, table, methods="delta")
     with pytest.raises(InputError, match="cannot be compared with texts"):
         attribute(table, ["a text"], methods="delta")
     with pytest.raises(InputError, match="list different words"):
