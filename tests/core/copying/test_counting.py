@@ -163,6 +163,14 @@ def test_a_reference_list_ends_where_prose_begins(heading):
     assert [text[start:end] for start, end in reference_lists(text)] == [heading + ENTRIES]
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_line_ends_change_no_count(ending):
+    text = f"{own('a', 70)} and so:\n\n{ENGLISH} (Adair, 1998)\n\nReferences\n{ENTRIES}\n"
+    (document,) = reuse([text.replace("\n", ending)], [f"{ENGLISH} xx {ENTRIES}"])["documents"]
+    assert document == reuse([text], [f"{ENGLISH} xx {ENTRIES}"])["documents"][0]
+    assert document["copied_words"] == 0 < document["reference_words"]
+
+
 @pytest.mark.parametrize("wrapped", ['"{}"', "References\n{}", 'He is 6" tall. {} It is 9" long.'])
 def test_marks_or_a_heading_around_a_whole_copy_excuse_nothing(prose, wrapped):
     assert counts(reuse({"q": wrapped.format(source := prose(200))}, [source])) == {"q": 200}

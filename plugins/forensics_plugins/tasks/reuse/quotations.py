@@ -32,9 +32,9 @@ _QUOTATION = re.compile(
     ) (?P<citation> [.,]? \s{{0,3}} (?:{_CITATION}) )?""",
     re.VERBOSE | re.MULTILINE,
 )
-_LAST_CITATION = re.compile(rf"(?:{_CITATION})\.?(?=[ \t\r]*+$)", re.MULTILINE)
-_AFTER_COLON = re.compile(r":[ \t\r]*+\n\s*+")
-_ONE_PARAGRAPH = re.compile(r"(?:[^\n]{1,150}+\n(?![ \t\r]*\n))*+[^\n]{1,150}|[^\n]+")
+_LAST_CITATION = re.compile(rf"(?:{_CITATION})\.?(?=[ \t]*+$)", re.MULTILINE)
+_AFTER_COLON = re.compile(r":[ \t]*+\n\s*+")
+_ONE_PARAGRAPH = re.compile(r"(?:[^\n]{1,150}+\n(?![ \t]*\n))*+[^\n]{1,150}|[^\n]+")
 _LEAD_IN = re.compile(rf"(?:{_CITATION})[^.]*\Z|:\s*\Z")
 _HEADINGS = (
     "references?|reference list|list of references|(?:works?|literature|sources|references) "
@@ -47,7 +47,7 @@ _HEADINGS = (
     "参考文献|參考文獻|引用文献|참고 ?문헌|المراجع"
 )
 _LIST_START = re.compile(
-    rf"(?:^[ \t#*\d.]{{0,8}}|(?<=  ))(?i:{_HEADINGS})\*{{0,2}}(?: ?[:：.]|  |[ \t]*+\r?$)"
+    rf"(?:^[ \t#*\d.]{{0,8}}|(?<=  ))(?i:{_HEADINGS})\*{{0,2}}(?: ?[:：.]|  |[ \t]*+$)"
     # With no heading, an entry is known by "Surname, I." or "[1] ".
     r"|^(?=[ \t]{0,8}(?:\[\d+\] |(?:\d+\. )?[^\W\d][\w'’-]{1,30}, [^\W\d_a-z]\.))",
     re.MULTILINE,
@@ -57,8 +57,14 @@ _LINE = re.compile(r".+")
 _WORD, _MARK = re.compile(r"[\u2e80-\u9fff]{1,2}|\w+"), re.compile(r"[.,:;()/\[\]，．：（）『』]")
 
 
+def plain_lines(text: str) -> str:
+    """With one kind of line end, at the same offsets."""
+    return text.replace("\r\n", " \n").replace("\r", "\n")
+
+
 def quotations(text: str) -> list[Span]:
     """Each with the citation that follows it."""
+    text = plain_lines(text)
     found = [match.span() for match in _QUOTATION.finditer(text) if _is_credible(match)]
     found += _block_quotations(text)
     return [(start, end) for start, end in found if end - start < _WHOLE * len(text)]
@@ -85,7 +91,7 @@ def _is_credible(quotation: re.Match[str]) -> bool:
 
 def reference_lists(text: str) -> Iterator[Span]:
     """A heading alone makes no list: it runs only as far as its lines read like entries."""
-    reached = 0
+    text, reached = plain_lines(text), 0
     for heading in _LIST_START.finditer(text):
         if heading.start() >= reached:
             end, reached = _entries(text, heading.end())

@@ -11,7 +11,7 @@ from forensics_plugins.tasks.reuse.tiling import partners
 from forensics_plugins.tasks.reuse.words import Words
 
 _FEWEST = 6  # Words of a prompt that are known for its own within a sentence.
-_LINE = re.compile(r".+")
+_LINE = re.compile(r"[^\r\n]+")
 
 
 def template_words(words: Words, texts: Sequence[int], templates: Sequence[int]) -> Bools:
