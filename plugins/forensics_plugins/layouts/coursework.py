@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from forensics_core import Document, File, InputError, Listing, decode, fold
+from forensics_core import Document, File, InputError, Listing, Reading, decode, fold
 
 # Each pattern is matched against one part of a path: a student's folder, zip or file.
 _MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_.*)?")
@@ -21,9 +21,11 @@ _BLACKBOARD = re.compile(
 _RECEIPT = re.compile(r"[^:\n]{1,20}: ?(?P<name>[^\n]*?)(?: ?\((?P<user>[^()\n]+)\))?\r?\n")
 _TYPED = re.compile(r"(?s)\nSubmission Field:\s*+(.*)\nComments:")
 _NOTHING_TYPED = "There is no student submission text"
+_ONLY_A_LINK = "It is only a link to a web page. Save the page's text in its place."
+_ONLY_A_RECEIPT = "It is a receipt with no file, and no typed text was found. Check the attempt."
 _LONGEST_PART = 500
 _CLASS_KEYS = ("submissions", "earlier")
-_SURE_UPLOAD = 5  # Digits in Canvas's number for a file. A year or a chapter has fewer.
+_SURE_DIGITS = 5  # In Canvas's number for a file or a student. A year or a chapter has fewer.
 
 
 class _Match(NamedTuple):
@@ -55,7 +57,7 @@ def arrange(corpus: Listing) -> None:
     for file, (name, number, realm) in students.items():
         author = f"{name} ({number})" if fold(name) in namesakes else name
         if realm is None and file.name.endswith(f"{number}_link.html"):
-            file = _link(corpus, file)
+            file = _unreadable(corpus, file, _ONLY_A_LINK)
         corpus.take(file, author, columns={"student_id": number} if realm is None else {})
 
 
@@ -76,7 +78,7 @@ def _by_export(matches: Iterator[_Match]) -> dict[str, list[_Match]]:
 
 
 def _canvas(corpus: Listing, files: Sequence[File]) -> dict[File, _Student]:
-    """Other files are also called NAME_1850_2_TITLE, so the whole folder must fit the pattern."""
+    """Other files are also called NAME_1850_2_TITLE, so the numbers must be like Canvas's."""
     students: dict[File, _Student] = {}
     for matches in _by_export(_matching(files, _CANVAS)).values():
         found = {
@@ -84,17 +86,20 @@ def _canvas(corpus: Listing, files: Sequence[File]) -> dict[File, _Student]:
             for file, _, part in matches
         }
         names, numbers = ({student[at] for student in found.values()} for at in (0, 1))
-        sure = all(len(part["upload"] or "") not in range(1, _SURE_UPLOAD) for *_, part in matches)
-        expected = corpus.key in _CLASS_KEYS and len(names) > 1
+        uploads = [part["upload"] for *_, part in matches if part["upload"]]
+        sure = all(len(number) >= _SURE_DIGITS for number in uploads or numbers)
+        expected = corpus.key in _CLASS_KEYS and (len(names) > 1 or not uploads)
         one_to_one = len(set(found.values())) == len(numbers) <= 2 * len(names)
         if one_to_one and (sure or expected):
             students |= found
     return students
 
 
-def _link(corpus: Listing, file: File) -> File:
+def _unreadable(corpus: Listing, file: File, cause: str) -> File:
+    """A stand-in that fails when it is read, so that it is listed under its student."""
+
     def read() -> bytes:
-        raise InputError("It is only a link to a web page. Save the page's text in its place.")
+        raise InputError(cause)
 
     corpus.drop([file])
     return File(file.name, read)
@@ -109,6 +114,7 @@ def _blackboard(corpus: Listing, files: Sequence[File]) -> None:
             for file, _, part in matches
             if (receipt := receipts.get(file)) and part["stem"].endswith(f"_{receipt['user']}")
         }
+        uploaded = {part["stem"] for *_, part in matches if not part["receipt"]}
         # Both the assignment and the user name may hold an underscore.
         stems = [part["stem"] for *_, part in matches]
         shared = os.path.commonprefix(stems).rfind("_") + 1  # noqa: RUF071
@@ -116,10 +122,16 @@ def _blackboard(corpus: Listing, files: Sequence[File]) -> None:
             stem = part["stem"]
             if stem in people or part["attempt"] == "attempt":
                 user, name = people.get(stem) or (stem[shared or stem.rfind("_") + 1 :], "")
-                if receipt := receipts.get(file):
-                    _typed(corpus, file, receipt.string, user, name)
+                columns = {"student_name": name} if name else {}
+                if not (receipt := receipts.get(file)):
+                    corpus.take(file, user, columns=columns)
+                elif typed := _typed(receipt.string):
+                    document = Document("", typed.text, columns=columns, hidden=typed.hidden)
+                    corpus.take_texts(file, [document], user, reader="html")
+                elif stem in uploaded:
+                    corpus.drop([file])
                 else:
-                    corpus.take(file, user, columns={"student_name": name} if name else {})
+                    corpus.take(_unreadable(corpus, file, _ONLY_A_RECEIPT), user)
 
 
 def _receipt(file: File) -> re.Match[str] | None:
@@ -128,13 +140,10 @@ def _receipt(file: File) -> re.Match[str] | None:
     return None
 
 
-def _typed(corpus: Listing, file: File, receipt: str, user: str, name: str) -> None:
+def _typed(receipt: str) -> Reading | None:
     typed = _TYPED.match(receipt, max(0, receipt.find("\nSubmission Field:")))
     if not typed or not typed[1].strip() or typed[1].startswith(_NOTHING_TYPED):
-        corpus.drop([file])
-        return
+        return None
     from forensics_plugins.readers import html
 
-    page = html.read(typed[1].encode(), "utf-8")
-    document = Document("", page.text, columns={"student_name": name}, hidden=page.hidden)
-    corpus.take_texts(file, [document], user, reader="html")
+    return html.read(typed[1].encode(), "utf-8")

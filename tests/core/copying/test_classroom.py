@@ -1,6 +1,8 @@
 """A class in one run: the systems' file names, each student's row, and the pages."""
 
 import json
+import random
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -72,6 +74,7 @@ def test_blackboards_receipts_give_names_and_typed_text_and_are_no_essays(tmp_pa
     files = {
         f"Essay_1_a_lee_{STAMP}.txt": receipt("Ann Lee (a_lee)").replace("\n", "\r\n"),
         f"Essay_1_a_lee_{STAMP}_essay.docx": docx(docx_paragraph(essay)),
+        f"Essay_1_di_{STAMP}.txt": receipt("Di Wu (di)"),
         f"Essay_1_a_ek_{STAMP}.txt": receipt("Al Ek (a_ek)", f"<p>{essay}</p>"),
         f"Essay_1_cy_{STAMP}.txt".replace("attempt", "poging"): "Naam: Cy Ng (cy)\nOpdracht: 1\n",
         f"Essay_1_cy_{STAMP}_a.txt".replace("attempt", "poging"): prose(100),
@@ -81,6 +84,7 @@ def test_blackboards_receipts_give_names_and_typed_text_and_are_no_essays(tmp_pa
         "a_lee": ("Ann Lee", 100, 1),
         "a_ek": ("Al Ek", 100, 1),
         "cy": ("Cy Ng", 100, 0),
+        "di": (None, 0, None),
     }
 
 
@@ -186,3 +190,13 @@ def test_any_name_gives_a_page_of_its_own_within_the_folder(tmp_path, prose):
     result = classroom({name: prose(30) for name in names}, out=tmp_path / "out")
     pages = {tmp_path / "out" / student["page"] for student in result["students"]}
     assert pages == set((tmp_path / "out/students").iterdir()) and len(pages) == len(names)
+
+
+def test_a_planted_class_of_real_essays(corpora, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    from benchmarks.classroom import judged, planted_class, writers
+
+    essays = writers(corpora / "verification/pan14-english-essays/train")
+    found = judged(planted_class(essays, 60, random.Random(0)), tmp_path)
+    assert found["highest honest"] <= 0.03 < found["lowest copier"]
+    assert (found["rings missed"], found["other groups"], found["disguises wrong"]) == (0, 0, 0)

@@ -66,7 +66,10 @@ def _finding(result: Result) -> Iterator[Block]:
         yield Points(found)
     if style and style["tested"]:
         unlike = [name_of(student) for student in students if student["same"] is False]
-        verdict = "No submission is clearly unlike its student's earlier work."
+        verdict = (
+            "No submission is clearly unlike its student's earlier work. That clears no one: "
+            "most essays by someone else pass this test."
+        )
         if unlike:
             verdict = f"The work of {named(unlike)} is unlike their own earlier work."
         yield f"{verdict} {risk_sentence(style)}"

@@ -38,11 +38,11 @@ def read(case: Case[Settings], key: str) -> dict[str, Student]:
 
 def check_several(students: Mapping[str, Student]) -> None:
     """A class that was taken for one student would be cleared of all that it shares."""
-    if len(students) == 1:
+    if len(students) == 1 and len(submissions(students)) > 1:
         raise InputError(
             f"All the `submissions` are taken to be by one student, '{next(iter(students))}'. Give "
             "the export as it was downloaded, or a folder that holds one file or folder for each "
-            "student. To check a single student's text, use `forensics reuse`."
+            "student. To check one student's several texts, use `forensics reuse`."
         )
 
 

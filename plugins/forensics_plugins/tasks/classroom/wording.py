@@ -5,8 +5,8 @@ from forensics_plugins.tasks.reuse.stored import Record
 
 STYLE_LIMIT = (
     "Style changes with the subject, the kind of task, help in editing, and time. A submission "
-    "that is unlike earlier work is a reason to ask, and no proof. One that is not flagged may "
-    "still be someone else's."
+    "that is unlike earlier work is a reason to ask, and no proof. Most essays by someone else "
+    "are not flagged."
 )
 
 
@@ -23,6 +23,6 @@ def style_word(student: Record) -> str:
 def risk_sentence(style: Record) -> str:
     return (
         f"The test covered {count(style['tested'], 'student')} at once. It is set so that, where "
-        f"all wrote their own work, anyone at all is flagged in about 1 class in "
+        f"all wrote their own work, someone is wrongly flagged in at most 1 class in "
         f"{round(1 / style['risk']):,}."
     )

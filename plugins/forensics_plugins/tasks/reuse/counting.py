@@ -81,9 +81,10 @@ class Cover:
         if self.matches:
             own = self.union(f.here for f in self.counted if f.kind == "same-author")
             others = self.union(f.here for f in self.counted if f.kind != "same-author")
+            plain = ~np.any(list(self._apart.values()), axis=0)
             for kind, mask in self._apart.items():
                 whole = self.union(found.here for found in self.counted if found.kind == kind)
-                kinds[APART[kind]] = others & (mask | whole)
+                kinds[APART[kind]] = others & (mask | (whole & plain))
             kinds["similar_words"], kinds["same_author_words"] = others, own
         counts = dict.fromkeys(("copied_words", *APART.values()), 0)
         for name, mask in kinds.items():

@@ -14,6 +14,25 @@ DRAWN = 25
 """Texts in the picture."""
 LISTED = 6
 """Groups in the finding."""
+_SET_ASIDE = (
+    (
+        ["boilerplate_words"],
+        0,
+        "Stock wording that many sources hold was not counted, in {}. "
+        "Read it: it may be a much-copied passage.",
+    ),
+    (
+        ["quoted_words", "reference_words"],
+        1 / 3,
+        "Shared quotations and references, which were not counted, are over a third of {}.",
+    ),
+    (
+        ["same_author_words"],
+        0,
+        "Passages shared between one writer's own files were not counted: {}.",
+    ),
+)
+"""Counts of words, the share of a text past which the finding mentions them, and how."""
 _WHOLE_PASSAGES = "These results are from version 0.1, whose shares count every word of a passage."
 
 
@@ -52,19 +71,19 @@ def story(result: Result) -> Story:
 
 
 def points(result: Result, names: Mapping[str, str]) -> list[str]:
-    """Groups, disguises and boilerplate in sentences. `names` says what to call each document."""
-    groups = stored.records(result, "groups")
+    """Groups, disguises and what was set aside, in sentences. `names` says what to call each document."""
+    groups, documents = stored.records(result, "groups"), stored.documents(result)
     listed = [g for at, g in enumerate(groups) if at < LISTED or g["widespread"]]
     found = list(map(wording.group_sentence, listed))
     if rest := len(groups) - len(listed):
         found.append(f"The table of groups has {rest:,} more.")
     found += wording.disguise_sentences(stored.records(result, "disguises"), names)
-    if stock := [names[d["document"]] for d in result["documents"] if d["boilerplate_words"]]:
-        found.append(
-            f"Text that {result['search']['boilerplate_sources']} or more sources hold was taken "
-            f"for stock wording and not counted, in {named(list(dict.fromkeys(stock)))}. Read it: "
-            "it may be a much-copied passage."
-        )
+    for fields, share, sentence in _SET_ASIDE:
+        some = [d for d in documents if sum(d[f] for f in fields) > share * d["words"]]
+        if some:
+            found.append(
+                sentence.format(named(list(dict.fromkeys(names[d["document"]] for d in some))))
+            )
     return found
 
 
