@@ -11,10 +11,10 @@ from forensics_core import Registry, fields_of, hookspecs
 from forensics_core.cli import app
 from forensics_core.registry import recipes
 from forensics_plugins import tasks
-from manual import BLOCK, run_examples
+from manual import BLOCK, run_examples, unmet
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
@@ -26,6 +26,27 @@ def mentioned(name, text=MANUAL):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path, monkeypatch):
     run_examples(page, tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "python\nprint(2)  # prints: 3",
+        "console\n$ forensics inspect known\n16 text...",
+        "console\n$ ls",
+    ],
+)
+def test_a_false_or_untried_example_fails(block, tmp_path, monkeypatch):
+    (page := tmp_path / "page.md").write_text(f"```{block}\n```\n", "utf-8")
+    with pytest.raises(AssertionError):
+        run_examples(page, tmp_path, monkeypatch)
+
+
+def test_claimed_lines_are_whole_and_in_order():
+    output = "a   1  x\nb  2\nc 3"
+    assert unmet(["a 1 ...", "", "c  3"], output) is None
+    assert unmet(["c 3", "b 2"], output) == "b 2"
+    assert unmet(["a 1"], output) == "a 1"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,7 +62,9 @@ def test_links_lead_to_files_and_headings(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [
+        page.name for page in PAGES[1:] if page.relative_to(ROOT).as_posix() not in readme
+    ] == []
 
 
 def test_every_hook_is_documented():

@@ -40,19 +40,21 @@ def demo(
             help="The address or path of Project Gutenberg's Federalist file.",
         ),
     ] = None,
-    folder: Annotated[Path, Option(help="Where the Federalist's texts go.")] = Path(
-        "federalist-case"
-    ),
+    folder: Annotated[
+        Path | None,
+        Option(help="Put the case's texts here. The Federalist's otherwise go to federalist-case."),
+    ] = None,
 ) -> Path:
     """Run the bundled sample case, or the Federalist papers."""
     from forensics_core.cli.terminal import say
-    from forensics_core.demo import INTRODUCTION, SAMPLE_TASK
+    from forensics_core.demo import INTRODUCTION, SAMPLE_TASK, copy_sample
 
     if case is Demo.sample:
         say(INTRODUCTION)
-        return SAMPLE_TASK
+        return copy_sample(folder) if folder else SAMPLE_TASK
     from forensics_core.demo.federalist import ADDRESS, federalist
 
+    folder = folder or Path("federalist-case")
     task = federalist(folder, source or ADDRESS)
     say(f"The papers are in {folder}. Scholars give all twelve disputed ones to Madison.\n")
     return task
