@@ -51,9 +51,7 @@ def cells(folder=None):
         ]
         table = [(f"`{c}`", *map(cell, own)) for c, own in zip(BENCHMARK, found, strict=True)]
         show(f"{title}: right / outsiders named", ("candidates", *map(str, CANDIDATES)), table)
-        print(
-            f"\nMean distance from 5%: {np.abs(np.array(found)[..., 1] - 5).mean():.1f}."
-        )
+        print(f"\nMean distance from 5%: {np.abs(np.array(found)[..., 1] - 5).mean():.1f}.")
         show("At each risk", list(map(str, RISKS)), [[cell(rates(some, fits, r)) for r in RISKS]])
     kinds = {
         "corpus": FURTHER,

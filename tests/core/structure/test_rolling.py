@@ -197,3 +197,26 @@ def test_contrast_follows_its_definition_as_parts_are_joined():
     energy = 2 * mean(a, b) - mean(a, a) - mean(b, b)
     wanted = energy / spread / (1 + voices.LUCK * (1 / len(a) + 1 / len(b)))
     assert parts.contrasts()[0, 1] == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(("level", "change"), [(0.05, 80), (0.6, 30)])
+def test_a_change_moves_across_undecided_windows_only(level, change):
+    lead = np.repeat([-1, level, 1.5], [30, 50, 70]) + np.random.default_rng(0).normal(0, 0.1, 150)
+    path = smoothing.smoothed(np.column_stack([0 * lead, lead]), 4, np.empty(0))
+    assert np.flatnonzero(np.diff(path)).tolist() == [change - 1]
+
+
+def test_jean_takes_over_the_rose_where_scholars_say(corpora):
+    result = rolling(corpora / "rose/roman_de_la_rose.txt", corpora / "rose/known", open_set=False)
+    (change,) = result["methods"]["auto"]["changes"]
+    assert (change["before"], change["after"]) == ("guillaume", "jean")
+    assert abs(change["word"] - 51_900) < 2500
+
+
+def test_a_change_that_falls_short_is_shown_with_the_text_on_both_sides(corpora):
+    text = (corpora / "caesar/gallic_war.txt").read_text("utf-8")
+    (verdict,) = rolling([text])["methods"]["auto"]["verdicts"]
+    (change,) = verdict["nearest_miss"]["changes"]
+    assert (verdict["voices"], change["word"]) == (1, 42_000)
+    assert text[: change["at"]].endswith(change["text_before"])
+    assert text[change["at"] :].startswith(change["text_after"])

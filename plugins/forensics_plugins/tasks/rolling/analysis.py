@@ -96,7 +96,9 @@ def _followed(
         guided = settings.smooth and text.block_count <= MOST_BLOCKS
         left = among_blocks(method, text) if guided or copied else None
         seams = seams_of(text, left, settings.contrast) if left is not None and guided else NO_SEAMS
-        course = by_authors(text, classifier.attributor.authors, own, seams, settings.smooth)
+        course = by_authors(
+            text, classifier.attributor.authors, own, seams, settings.smooth, settings.open_set
+        )
     else:
         left = among_blocks(method, text)
         course = by_itself(text, left, settings.contrast, settings.clusters)

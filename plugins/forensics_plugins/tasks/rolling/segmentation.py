@@ -44,7 +44,12 @@ def among_blocks(method: Method, windows: Windows) -> Floats:
 
 
 def by_authors(
-    windows: Windows, authors: list[str], own: list[Answer], seams: Ints, smooth: bool
+    windows: Windows,
+    authors: list[str],
+    own: list[Answer],
+    seams: Ints,
+    smooth: bool,
+    open_set: bool,
 ) -> Course:
     """From each window's own answer, and the words at which the text changes its voice."""
     scores = np.array([[a["scores"].get(author, -np.inf) for author in authors] for a in own])
@@ -61,7 +66,9 @@ def by_authors(
             segment.update(author=None, reason=reason)
         segments.append(segment)
     named = np.array([segment["author"] is not None for segment in segments])
-    labels = np.where(lasting(named, per_window) if smooth else named, path, -1)
+    # In a closed set, windows that disagree with their neighbours point to no stranger.
+    owned = named if open_set else np.array([answer["author"] is not None for answer in own])
+    labels = np.where(lasting(owned, per_window) if smooth else owned, path, -1)
     between = np.concatenate([[0], bounds(scores, path, windows.middles), [windows.words]])
     between[np.searchsorted(windows.middles, seams)] = seams
     stretches = []

@@ -25,7 +25,33 @@ def smoothed(scores: Floats, per_window: float, seams: Floats) -> Ints:
     fees[np.ceil(seams).astype(np.int64) - 1] = 0
     # A window across a seam goes to whichever author is more distinctive, so it counts for less.
     clearance = np.abs(np.arange(len(scores))[:, None] - seams).min(axis=1, initial=np.inf)
-    return _path(scores * np.clip(2 * clearance / per_window, 0.01, 1)[:, None] ** 2, fees)
+    path = _path(scores * np.clip(2 * clearance / per_window, 0.01, 1)[:, None] ** 2, fees)
+    # Twice the noise is about the standard deviation of one author's lead over another.
+    return _relocated(path, scores, 2 * noise, lag, fees == 0)
+
+
+def _relocated(path: Ints, scores: Floats, noise: float, lag: int, seams: Bools) -> Ints:
+    """The path with each change moved, across windows that favour neither side, to a clear step.
+
+    Known texts stand for only part of an author's range, so the point at which two authors' scores
+    cross can be far off. The step is Wilcoxon's change point of the lead of one over the other.
+    """
+    path, edges = path.copy(), [0, *(np.flatnonzero(np.diff(path)) + 1).tolist(), len(path)]
+    for number in range(1, len(edges) - 1):
+        first, at, stop = edges[number - 1 : number + 2]
+        before, after = path[at - 1], path[at]
+        lead = scores[first:stop, after] - scores[first:stop, before]
+        if seams[at - 1] or not np.isfinite(lead).all():
+            continue
+        cuts, own, totals = np.arange(1, len(lead)), at - first, np.cumsum(lead)[:-1]
+        ranks = lead.argsort().argsort() - (len(lead) - 1) / 2
+        steps = -np.cumsum(ranks)[:-1] / np.sqrt(cuts * (len(lead) - cuts))
+        undecided = np.abs(totals - totals[own - 1]) <= noise * np.abs(cuts - own)
+        best = int(cuts[np.where(undecided, steps, -np.inf).argmax()])
+        if abs(best - own) > lag:
+            edges[number] = first + best
+            path[first : first + best], path[first + best : stop] = before, after
+    return path
 
 
 def lasting(flags: Bools, per_window: float) -> Bools:
