@@ -9,6 +9,8 @@ from forensics_core.arrays import Ints as Ints
 from forensics_core.arrays import Keys as Keys
 from forensics_core.arrays import Spans as Spans
 from forensics_core.arrays import bounds_of as bounds_of
+from forensics_core.arrays import chunks as chunks
+from forensics_core.arrays import take_rows as take_rows
 from forensics_core.compiled import inline as inline
 from forensics_core.compiled import kernel as kernel
 from forensics_core.corpus.decoding import decode as decode

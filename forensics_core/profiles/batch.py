@@ -66,7 +66,7 @@ class Batch:
         """The case-folded words, by which lengths, windows and duplicates are counted."""
         return self.texts().tokens
 
-    @property
+    @cached_property
     def lengths(self) -> Ints:
         if self.tabled:
             return np.array([round(d.counts.length) for d in self if d.counts], np.int64)

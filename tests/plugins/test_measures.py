@@ -127,8 +127,7 @@ def test_compressions_grow_in_step_with_the_known_texts(registry):
     for each in (40, 80):
         corpus = plain.styled_corpus(0, 4, each + 1, 60)
         known = {author: texts[1:] for author, texts in corpus.items()}
-        keys = {"open_set": False, "reliability": False, "registry": registry}
-        attribute(known, [corpus["author1"][0]], methods="m", method=recipe, **keys)
+        attribute(known, [corpus["author1"][0]], methods="m", method=recipe, registry=registry)
         counts.append(len(calls) - sum(counts))
     assert counts[1] < 2.3 * counts[0]
 

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,7 @@ from forensics_core import (
     Ints,
     KeyTable,
     count,
-    ngram_keys,
+    take_rows,
     warn,
 )
 from forensics_plugins.preparation.tables import opening
@@ -65,63 +66,56 @@ def without_shared(
 
 def _shared_runs(batch: Batch, known: int) -> Iterator[tuple[int, Ints]]:
     """Each text that loses words, with a row for each run: its first word and the next after it."""
+    from forensics_plugins.preparation.runs import cover, recurring
+
     words = batch.words
-    keys, edges = ngram_keys(words.vocabulary.keys[words.ids], words.bounds, RUN)
-    table = KeyTable()
-    table.reserve(int(edges[known]))
-    numbers = np.append(table.add(keys[: edges[known]]), table.find(keys[edges[known] :]))
-    repeated = np.append(np.bincount(numbers[: edges[known]]) > 1, False)
-    places = np.append(
-        np.flatnonzero(repeated[numbers[: edges[known]]]),
-        edges[known] + np.flatnonzero(numbers[edges[known] :] >= 0),
-    )
-    texts, numbers = np.searchsorted(edges, places, "right") - 1, numbers[places]
-    holders, routine = _holders(batch[:known], texts[texts < known], numbers[texts < known])
-    holders, routine = np.pad(holders, (0, len(table))), np.pad(routine, (0, len(table)))
-    cuts = np.flatnonzero(np.diff(texts, prepend=-1, append=len(batch))).tolist()
-    for own in map(slice, cuts, cuts[1:]):
-        text, runs = int(texts[own.start]), numbers[own]
-        starts, length = places[own] - edges[text], int(batch.lengths[text])
-        if len(starts) <= PASSAGE - RUN and not routine[runs].any():
-            continue
-        gone = _covered(starts[routine[runs]], length, RUN)
-        gone |= _covered(starts[holders[runs] >= HOLDERS], length, PASSAGE)
+    places, keys = recurring(words, known, RUN)
+    cuts, table = np.searchsorted(places, words.bounds), KeyTable()
+    table.reserve(int(cuts[known]) // 2)
+    numbers = np.append(table.add(keys[: cuts[known]]), table.find(keys[cuts[known] :]))
+    del keys
+    holders, routine = _holders(batch[:known], numbers, cuts, len(table))
+    gone = np.zeros(words.bounds[-1], np.bool_)
+    held, usual, edges = holders[numbers] >= HOLDERS, routine[numbers], cuts.tolist()
+    shared = numbers >= 0
+    shared[: cuts[known]] = (np.bincount(numbers[: cuts[known]]) > 1)[numbers[: cuts[known]]]
+    counts = [np.diff(np.searchsorted(np.flatnonzero(flags), cuts)) for flags in (shared, usual)]
+    for text in np.flatnonzero((counts[0] > PASSAGE - RUN) | (counts[1] > 0)).tolist():
+        own, lost = slice(*edges[text : text + 2]), gone[slice(*words.bounds[text : text + 2])]
+        cover(places[own], usual[own], RUN, RUN, gone)
+        cover(places[own], held[own], RUN, PASSAGE, gone)
         if text >= known:
             # Where nothing else would remain, it is a known text, and is reported as one.
-            more = gone | _covered(starts, length, PASSAGE)
-            gone = more if length - more.sum() >= RUN else gone
-        if gone.any() and gone.sum() <= max(COPY, length / 2):
-            yield text, _stretches(gone)
+            before = lost.copy()
+            cover(places[own], shared[own], RUN, PASSAGE, gone)
+            lost = lost if len(lost) - np.count_nonzero(lost) >= RUN else before
+        if 0 < np.count_nonzero(lost) <= max(COPY, len(lost) / 2):
+            yield text, _stretches(lost)
 
 
-def _holders(known: Batch, texts: Ints, runs: Ints) -> tuple[Ints, Bools]:
-    """For each run: how many different texts hold it, and whether it is some author's routine."""
-    firsts: dict[bytes, int] = {}
-    words, wanted = known.words, np.unique(texts).tolist()
-    original = np.zeros(len(known), np.bool_)
-    for text in wanted:  # Copies of one text count once.
-        spelled = words.ids[words.bounds[text] : words.bounds[text + 1]].tobytes()
-        original[text] = firsts.setdefault(spelled, text) == text
-    pairs = np.unique((runs.astype(np.int64) * len(known) + texts)[original[texts]])
-    runs, texts = np.divmod(pairs, max(len(known), 1))
+def _holders(known: Batch, runs: Ints, cuts: Ints, size: int) -> tuple[Ints, Bools]:
+    """For each run: how many different texts hold it, and whether it is some author's routine.
+
+    The number -1, for a run in no known text, reaches a last entry that stays empty.
+    """
+    from forensics_plugins.preparation.runs import count_holders
+
+    holders, routine = np.zeros(size + 1, np.int32), np.zeros(size + 1, np.bool_)
     _, authors, sizes = np.unique([d.author or "" for d in known], False, True, True)
-    cells, held = np.unique(runs * len(sizes) + authors[texts], return_counts=True)
-    holders = np.bincount(runs)
-    usual = held >= np.maximum(ROUTINE * sizes[cells % len(sizes)], 2)
-    return holders, np.isin(np.arange(len(holders)), cells[usual] // len(sizes))
-
-
-def _covered(starts: Ints, length: int, shortest: int) -> Bools:
-    """The words within the runs at these places, where they make a stretch of at least so many."""
-    steps = np.bincount(starts, minlength=length + 1)
-    covered = np.cumsum(steps - np.bincount(starts + RUN, minlength=length + 1))[:-1] > 0
-    for first, stop in _stretches(covered).tolist():
-        covered[first:stop] = stop - first >= shortest
-    return np.asarray(covered)
+    words, firsts = known.words, dict[bytes, int]()
+    for text in range(len(known)):  # Copies of one text count once.
+        spelled = words.ids[words.bounds[text] : words.bounds[text + 1]]
+        firsts.setdefault(blake2b(spelled.tobytes(), digest_size=16).digest(), text)
+    texts = np.array(sorted(firsts.values(), key=authors.__getitem__), np.int32)
+    needed = np.maximum(np.ceil(ROUTINE * sizes), 2).astype(np.int64)
+    holding = np.repeat(texts, np.diff(cuts)[texts])
+    count_holders(take_rows(runs, cuts, texts), holding, authors, needed, holders, routine)
+    return holders, routine
 
 
 def _stretches(flags: Bools) -> Ints:
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    padded = np.concatenate([[False], flags, [False]])
+    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
 
 
 def _blanked(batch: Batch, runs: dict[int, Ints]) -> tuple[list[Document], list[dict[str, Any]]]:

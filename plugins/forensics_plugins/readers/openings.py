@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 
 _OPENING = 20_000
 _HEADERS = 200_000
@@ -11,6 +12,12 @@ _MBOX = re.compile(r"From [^\n]{0,400}\n[!-9;-~]{1,80}:")
 _CLOCK = re.compile(r"\d(?:[:.]| h )\d\d.{0,30}(?:\]| [-–]|:) ")
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _MSG_STREAM = "__substg1.0_".encode("utf-16-le")
+
+
+@lru_cache(1)
+def _first_lines(data: bytes) -> str:
+    """Several readers ask about the same file in turn."""
+    return _opening(data, 1000)
 
 
 def _opening(data: bytes, size: int = _OPENING) -> str:
@@ -37,7 +44,7 @@ def is_mail(data: bytes) -> bool:
 
 
 def is_mbox(data: bytes) -> bool:
-    if not _MBOX.match(_opening(data, 1000)):
+    if not _MBOX.match(_first_lines(data)):
         return False
     return _has_headers(_opening(data, _HEADERS).partition("\n")[2])
 
@@ -47,7 +54,7 @@ def is_msg(data: bytes) -> bool:
 
 
 def is_whatsapp(data: bytes) -> bool:
-    if not _CLOCK.search(_opening(data, 600)) or is_mail(data) or is_mbox(data):
+    if not _CLOCK.search(_first_lines(data), 0, 600) or is_mail(data) or is_mbox(data):
         return False
     from forensics_plugins.readers.chats.whatsapp import style_of
 
@@ -55,7 +62,7 @@ def is_whatsapp(data: bytes) -> bool:
 
 
 def is_telegram(data: bytes) -> bool:
-    if not _opening(data, 100).startswith("{"):
+    if not _first_lines(data).startswith("{"):
         return False
     text = _opening(data)
     if re.match(r'\{\s*"about": ?"[^"]{0,2000}Telegram', text):
@@ -65,7 +72,7 @@ def is_telegram(data: bytes) -> bool:
 
 
 def is_slack(data: bytes) -> bool:
-    if not _opening(data, 100).startswith("["):
+    if not _first_lines(data).startswith("["):
         return False
     text = _opening(data, _HEADERS)
     return bool(re.search(r'"ts": ?"\d+\.\d+"', text) and re.search(r'"type": ?"message"', text))

@@ -2,7 +2,7 @@
 
 import io
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from forensics_core import InputError
 
@@ -101,6 +101,7 @@ _LISTING_BYTES = 1 << 18
 """A zip lists its members at its end."""
 
 
+@lru_cache(1)  # Every reader asks about the same file in turn.
 def _start(data: bytes) -> str | None:
     start = _START.match(data)
     return start.lastgroup if start else None
