@@ -7,11 +7,15 @@ import numpy as np
 from scipy.special import stdtr
 
 from forensics_core import Bools, Calibration, Floats, Ints, strength
+from forensics_plugins.tasks.verify import RISK
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR
 from forensics_plugins.tasks.verify.trials import ScoredTrials
 
 OWN_RANGE = 0.1
-"""An author's range leaves out this share of their own works: those that score lowest."""
+"""An author's range leaves out this share of their own works: those that score lowest. A risk
+above the default widens the range in proportion."""
+WEAK = 5
+"""A ratio that a score below the candidate's range may keep: true texts often lie there too."""
 PRIOR_WORKS = 2
 """A few works can agree by chance, so their spread is pooled with that of other writers' scores,
 which counts as this many works."""
@@ -68,7 +72,7 @@ class DecisionRule:
         fit = self.calibration
         # The bound holds for a score that is usual for the candidate and unseen among the others.
         # For one that is rare for the candidate too, it shrinks in proportion.
-        highest = np.log10(np.maximum(10**fit.highest * np.fmin(2 * own, 1), 1))
+        highest = np.log10(np.maximum(10**fit.highest * np.fmin(2 * own, 1), WEAK))
         ratios = np.minimum([fit.log10_lr(scores), *fit.interval(scores)], highest)
         rows = zip(
             ratios.T.tolist(), p_different.tolist(), p_same.tolist(), own.tolist(), strict=True
@@ -96,7 +100,8 @@ class DecisionRule:
     ) -> tuple[bool | None, str | None]:
         if self.risk is None:
             return (ratio > 0, None) if ratio else (None, TOO_CLOSE)
-        if p_different <= self.risk and p_own < OWN_RANGE and ratio >= 0:
+        outside = p_own < OWN_RANGE * min(RISK / self.risk, 1)
+        if outside and p_different <= self.risk and ratio >= 0:
             return None, OUTSIDE
         if not strength(ratio):
             return None, TOO_CLOSE
