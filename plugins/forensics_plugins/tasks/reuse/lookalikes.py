@@ -6,7 +6,11 @@ offsets stay true. Only a word that mixes alphabets gives cause to change anythi
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
+
+import numpy as np
+
+from forensics_core import Ints
 
 FEWEST = 3
 """Distinct words that make a disguise. Fewer may be slips of the keyboard."""
@@ -20,14 +24,14 @@ _ALPHABETS = {
 _EVERYDAY = {"Latin": "[A-Za-z]", "Cyrillic": "[\u0400-\u045f]", "Greek": "[\u0391-\u03c9]"}
 _LETTER = {name: re.compile(f"[{letters}]") for name, letters in _ALPHABETS.items()}
 _WORD = re.compile(f"[{''.join(_ALPHABETS.values())}]+")
-_NOT_LATIN = re.compile(f"[{''.join(list(_ALPHABETS.values())[1:])}]")
+_PAST_ALL = 0xA500
 _HONEST = re.compile(f"[iI{_ALPHABETS['phonetic']}]")
 """Ukrainian is often typed with a Latin i, and phonetic spelling mixes alphabets by design."""
 
 
 def restored(text: str) -> tuple[str, list[str]]:
     """The text with its own letters back, and the words that were disguised, if any were."""
-    if text.isascii() or not _NOT_LATIN.search(text):
+    if text.isascii() or not _mixes_alphabets(text):
         return text, []
     words = _WORD.findall(text)
     spellings = {word: _spellings(word) for word in set(words)}
@@ -54,6 +58,23 @@ def restored(text: str) -> tuple[str, list[str]]:
     return _WORD.sub(lambda _: next(following), text), changed if disguised else []
 
 
+def _mixes_alphabets(text: str) -> bool:
+    """Whether letters of two alphabets ever touch. Most texts need no closer look."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    own = _alphabet_numbers().take(codes, mode="clip")
+    return bool(np.any((own[1:] != own[:-1]) & (own[1:] * own[:-1] > 0)))
+
+
+@cache
+def _alphabet_numbers() -> Ints:
+    """For each code point, from 1; 0 where it is in none."""
+    characters, numbers = "".join(map(chr, range(_PAST_ALL))), np.zeros(_PAST_ALL, np.int8)
+    for number, letters in enumerate(_ALPHABETS.values(), 1):
+        for run in re.finditer(f"[{letters}]+", characters):
+            numbers[run.start() : run.end()] = number
+    return numbers
+
+
 def _is_telling(word: str, plain: str) -> bool:
     """Honest mixtures, such as TNFα or a Russian ending on an English name, change script once."""
     kept = "".join(
@@ -63,6 +84,7 @@ def _is_telling(word: str, plain: str) -> bool:
     return bool(re.search("ks+k|sk+s", kept)) and (plain[1:].islower() or word.isupper())
 
 
+@lru_cache(1 << 16)
 def _spellings(word: str) -> dict[str, str]:
     """The word in each alphabet that has all its letters, or their look-alikes."""
     found = {

@@ -71,7 +71,7 @@ def story(result: Result) -> Story:
 
 
 def points(result: Result, names: Mapping[str, str]) -> list[str]:
-    """Groups, disguises and what was set aside, in sentences. `names` says what to call each document."""
+    """Groups, disguises and what was set aside, in sentences that use these `names`."""
     groups, documents = stored.records(result, "groups"), stored.documents(result)
     listed = [g for at, g in enumerate(groups) if at < LISTED or g["widespread"]]
     found = list(map(wording.group_sentence, listed))
