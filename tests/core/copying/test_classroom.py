@@ -138,6 +138,16 @@ def test_an_archive_that_holds_this_year_too_accuses_no_one(tmp_path, prose):
     assert classroom(tmp_path / "2026", sources=tmp_path)["passages"] == []
 
 
+def test_those_who_copy_from_the_same_sources_are_not_one_ring(prose):
+    first, second, notes = prose(100), prose(100), prose(100)
+    essays = {"ann": first, "bo": f"{first} b {second}", "cy": second, "di": notes, "ed": notes}
+    result = classroom(essays, sources={"one": f"{first} x", "two": f"{second} y"})
+    groups = [(group["authors"], group["source"]) for group in result["groups"]]
+    assert groups == [(["di", "ed"], None), (["ann", "bo"], "one"), (["bo", "cy"], "two")]
+    assert [pair["authors"] for pair in result["pairs"]] == [["di", "ed"]]
+    assert rows(result)["bo"]["main_sources"] == ["one", "two"]
+
+
 def test_holm_by_hand():
     adjusted = holm({"a": 0.01, "b": 0.04, "c": 0.03, "d": 0.005, "e": 0.9})
     assert adjusted == pytest.approx({"d": 0.025, "a": 0.04, "c": 0.09, "b": 0.09, "e": 0.9})

@@ -49,6 +49,7 @@ def run(case: Case[Settings]) -> Findings:
             {a: [d for d in s.documents if d.name in counted[a]] for a, s in students.items()},
             {name: record["ignored_spans"] for name, record in counts.items()},
         )
+    owners = {document.name: str(document.author) for document in documents}
     pages, rows = _pages(list(students)), []
     for author, student in students.items():
         own, before = [d.name for d in student.documents], earlier.get(author, roster.Student())
@@ -57,7 +58,7 @@ def run(case: Case[Settings]) -> Findings:
             {
                 "author": author,
                 "name": student.column("student_name"),
-                **_share(counted[author], passages),
+                **_share(counted[author], owners),
                 **verdicts.get(author, _UNTESTED),
                 "documents": own,
                 "repeats": [name for name in own if name not in counted[author]],
@@ -88,13 +89,12 @@ def _distinct(own: Sequence[Record], passages: Mapping[str, Sequence[Record]]) -
     return kept
 
 
-def _share(counted: Mapping[str, Record], passages: Mapping[str, Sequence[Record]]) -> Record:
+def _share(counted: Mapping[str, Record], owners: Mapping[str, str]) -> Record:
     words, copied = (sum(r[key] for r in counted.values()) for key in ("words", "copied_words"))
-    by_file = Counter[tuple[str, str]]()
-    for passage in (p for name in counted for p in passages[name] if p["copied_words"]):
-        holder = passage["source_author" if passage["source_questioned"] else "source"]
-        by_file[holder, passage["source"]] += passage["copied_words"]
-    by_holder = {holder: size for (holder, _), size in reversed(by_file.most_common())}
+    by_file = Counter[str]()
+    for record in counted.values():
+        by_file.update(record["words_by_source"])
+    by_holder = {owners.get(name, name): size for name, size in reversed(by_file.most_common())}
     return {
         "words": words,
         "copied_words": copied,

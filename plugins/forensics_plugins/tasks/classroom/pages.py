@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from forensics_core import Block, Heading, Points, Result, Story, count
-from forensics_plugins.tasks.classroom.wording import STYLE_LIMIT, name_of, risk_sentence
+from forensics_plugins.tasks.classroom.wording import (
+    STYLE_LIMIT,
+    UNTESTABLE,
+    name_of,
+    risk_sentence,
+)
 from forensics_plugins.tasks.reuse import stored, wording
 from forensics_plugins.tasks.reuse.evidence import LEGEND, Evidence, is_crowded
 from forensics_plugins.tasks.reuse.stored import Record
@@ -70,8 +75,8 @@ class Pages:
                 + risk_sentence(self.result["style"])
             )
         elif self.result["style"]:
-            cause = "too little suitable text" if student["earlier"] else "no earlier work"
-            yield f"The style was not compared with earlier work: there was {cause}."
+            cause = UNTESTABLE if student["earlier"] else "None was given for this student."
+            yield f"The style was not compared with earlier work. {cause}"
         own = [x for document in student["documents"] for x in self._disguises.get(document, ())]
         names = {d: wording.label(d, student["author"]) for d in student["documents"]}
         points = list(wording.disguise_sentences(own, names))

@@ -8,6 +8,7 @@ from forensics_plugins.tasks.classroom import QUESTION
 from forensics_plugins.tasks.classroom.pages import Pages
 from forensics_plugins.tasks.classroom.wording import (
     STYLE_LIMIT,
+    UNTESTABLE,
     name_of,
     risk_sentence,
     style_word,
@@ -73,8 +74,8 @@ def _finding(result: Result) -> Iterator[Block]:
         if unlike:
             verdict = f"The work of {named(unlike)} is unlike their own earlier work."
         yield f"{verdict} {risk_sentence(style)}"
-    elif style:
-        yield "No student's style could be tested: the class has too little suitable earlier work."
+    if untested := [name_of(s) for s in students if s["earlier"] and s["same"] is None]:
+        yield f"The style of {named(untested)} could not be tested. {UNTESTABLE}"
     yield f"{wording.COUNTED} {wording.CHANCE}"
     yield result["search"]["summary"]
 

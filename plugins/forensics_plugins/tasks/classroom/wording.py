@@ -9,6 +9,12 @@ STYLE_LIMIT = (
     "are not flagged."
 )
 
+UNTESTABLE = (
+    "The test needs at least 100 words of the student's own, and earlier work that is not the same "
+    "text. Across the class, it needs several students with two or more earlier texts, whose "
+    "styles can be told apart."
+)
+
 
 def name_of(student: Record) -> str:
     return f"{student['name']} ({student['author']})" if student["name"] else str(student["author"])

@@ -74,6 +74,21 @@ class Cover:
         """For each word, how many sources by others hold it within a passage."""
         return self._holders(match for match in self.matches if not self.is_own(match.source))
 
+    @cached_property
+    def origins(self) -> Ints:
+        """For each word, the outside source that explains it, or -1. The largest source wins."""
+        outside = [found for found in self.counted if not found.peer and found.kind == "copied"]
+        sizes = by_source(outside, lambda found: found.here)
+        origins = np.full(self.words.size(self.text), -1)
+        for found in sorted(outside, key=lambda found: sizes[found.match.source]):
+            origins[found.here[0] : found.here[-1] + 1] = found.match.source
+        return origins
+
+    def credited(self, found: Counted) -> Ints:
+        """A passage's copied words. What an outside source holds is not credited to a classmate."""
+        copied = found.here[found.copied]
+        return copied[self.origins[copied] < 0] if found.peer else copied
+
     def counts(self) -> dict[str, int]:
         """Each matched word counts once: as copied if any passage says so."""
         left = self.union(found.here for found in self.counted)

@@ -112,7 +112,7 @@ def main_sources(words: Mapping[str, int]) -> list[str]:
 
 def _counts(cover: Cover, ignored: Ints) -> dict[str, Any]:
     documents = cover.words.documents
-    copied = by_source(cover.counted, lambda found: found.here[found.copied])
+    copied = by_source(cover.counted, cover.credited)
     by_name = {documents[source].name: words for source, words in copied.items()}
     return {
         "document": documents[cover.text].name,
@@ -121,6 +121,7 @@ def _counts(cover: Cover, ignored: Ints) -> dict[str, Any]:
         **cover.counts(),
         "ignored_words": len(ignored),
         "ignored_spans": cover.words.stretches(cover.text, ignored, -documents[cover.text].offset),
+        "words_by_source": dict(sorted(by_name.items())),
         "main_source": max(sorted(by_name), key=by_name.__getitem__, default=None),
         "main_sources": main_sources(by_name),
     }

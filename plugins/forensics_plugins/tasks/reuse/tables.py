@@ -49,8 +49,10 @@ def passages(result: Result) -> Table:
 def sharing(result: Result) -> Iterator[Table]:
     """Groups, pairs and disguises, where there are any."""
     if groups := stored.records(result, "groups"):
-        rows = [(len(g["authors"]), "; ".join(g["authors"]), g["words"]) for g in groups]
-        columns = ("size", "members", "most words between two")
+        rows = [
+            (len(g["authors"]), "; ".join(g["authors"]), g["words"], g["source"]) for g in groups
+        ]
+        columns = ("size", "members", "most words between two", "also in the source")
         yield Table("groups", "Groups that share text", columns, rows)
     if pairs := stored.records(result, "pairs"):
         columns = ("one", "other", "shared words")

@@ -96,6 +96,11 @@ def group_sentence(group: Record) -> str:
             "It counts in their shares. If it is the prompt or a template, run again with "
             "--ignore and that file."
         )
+    if group["source"]:
+        return (
+            f"{names} have text from {group['source']} in common, up to {words}. Each may have "
+            "taken it from there, without seeing another's work."
+        )
     if size < 3:
         return f"{names} {'share' if size > 1 else 'repeats'} {words}."
     return f"A group of {size:,} is linked by shared text, up to {words} between two: {names}."
