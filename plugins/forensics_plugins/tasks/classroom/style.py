@@ -27,7 +27,7 @@ def verdicts(
         known[author] = [_own_words(d) for d in texts if all(d.text != s.text for s in own)]
         if own:
             parts = (_own_words(document, template[document.name]).text for document in own)
-            questioned[author] = replace(own[0], text="\n\n".join(parts))
+            questioned[author] = Document(f"the submission of {author}", "\n\n".join(parts), author)
     found = own_author_p_values(case, {a: some for a, some in known.items() if some}, questioned)
     tested = {author: p for author, p in found.items() if p is not None}
     return {
