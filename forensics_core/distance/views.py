@@ -11,7 +11,7 @@ import numpy as np
 from forensics_core.arrays import Floats, Ints, Keys
 from forensics_core.distance.capacity import need_matrices
 from forensics_core.distance.resuming import identity
-from forensics_core.distance.tiles import Job, Side, fill, symmetrize
+from forensics_core.distance.tiles import LARGE, Job, Side, fill, symmetrize
 from forensics_core.errors import blame
 from forensics_core.profiles.batch import Batch
 from forensics_core.profiles.occurrences import Occurrences, occurrences
@@ -100,8 +100,8 @@ class FittedView:
         self, rows: Batch, columns: Batch, *, symmetric: bool = False, out: Floats | None = None
     ) -> Floats:
         """The distance from each row to each column; `symmetric` averages both directions."""
-        left = Side(self.profiles(rows), rows.names)
-        right = left if columns is rows else Side(self.profiles(columns), columns.names)
+        left = self._side(rows)
+        right = left if columns is rows else self._side(columns)
         component = self.measure.component
         job = Job(self.measure.worker, str(component), left, right, component.provider.distribution)
         facts = partial(identity, self.view, self.known, rows, columns)
@@ -112,6 +112,11 @@ class FittedView:
             block += self.between(columns, rows).T
             block /= 2
         return block
+
+    def _side(self, batch: Batch) -> Side:
+        texts = self.texts.of(batch)
+        profiles = texts.deferred if len(batch) > LARGE else texts.profiles
+        return Side(profiles(self.builder), batch.names)
 
     def among(self, rows: Ints, columns: Ints | None = None, *, symmetric: bool = False) -> Floats:
         """The distances between some of the known texts. Do not change the array."""

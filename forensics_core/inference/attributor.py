@@ -76,13 +76,16 @@ class Attributor:
                 texts, places, _ = np.intersect1d(rows, fold, True, return_indices=True)
                 if not len(texts):
                     continue
-                model = classifier.without(self.groups[fold])
+                model = None
                 for part in classifier.parts(len(texts)):
-                    scores[texts[part]] = model.score(
+                    # Measured first, so that the fit finds the distances that it needs at hand.
+                    distances = (
                         classifier.distances_among(texts[part])
                         if cut is None
                         else cut[:, places[part]]
                     )
+                    model = model or classifier.without(self.groups[fold])
+                    scores[texts[part]] = model.score(distances)
         return scores
 
     def _size_for(self, words: int) -> int:

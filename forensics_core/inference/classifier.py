@@ -41,11 +41,18 @@ class Classifier:
         numbers = {author: number for number, author in enumerate(self.authors)}
         return np.array([numbers[str(document.author)] for document in self.known])
 
+    @property
+    def lots(self) -> Ints:
+        """A random number below 2³² for each known text, drawn from its words."""
+        return self.known.own.get((lots, self.seed), lambda: lots(self.known, self.seed))
+
     @cached_property
     def spaces(self) -> list[FittedView]:
-        spaces = [FittedView.of(view, self.known) for view in self.method.views]
-        if len(self.known) > views.KEPT:
-            self.known.forget_tokens()
+        spaces = []
+        for view in self.method.views:
+            spaces.append(FittedView.of(view, self.known))
+            if len(self.known) > views.KEPT:
+                self.known.forget_tokens()
         return spaces
 
     @property
@@ -143,7 +150,7 @@ class Classifier:
             _Block(space, symmetric),
             self._known_vectors if self.needs_vectors else None,
             partial(space.to_all, symmetric=symmetric),
-            known.own.get((lots, self.seed), lambda: lots(known, self.seed)),
+            self.lots,
             space.slow,
             len(self.spaces),
         )

@@ -57,7 +57,7 @@ class Overlap:
     @cached_property
     def centres(self) -> Dictionaries:
         """Each author's mean root frequencies."""
-        totals = _summed(_roots(self.counts), self.labels)
+        totals = _summed(self.counts, self.labels, roots=True)
         return totals.weighted(totals.values / totals.each(np.bincount(self.labels) * 1.0))
 
     def of(self, texts: Batch) -> Floats:
@@ -79,13 +79,19 @@ def _roots(counts: Dictionaries) -> Dictionaries:
     return counts.weighted(np.sqrt(counts.values / counts.each(counts.sums())))
 
 
-def _summed(texts: Dictionaries, labels: Ints) -> Dictionaries:
-    width = len(texts.table)
-    cells, at = np.unique(np.repeat(labels * width, texts.sizes) + texts.ids, return_inverse=True)
-    authors, ids = np.divmod(cells, width)
-    bounds = bounds_of(np.bincount(authors, minlength=labels.max() + 1))
-    sums = np.bincount(at, texts.values).astype(np.float32)
-    return Dictionaries(ids.astype(np.int32), sums, bounds, texts.table)
+def _summed(texts: Dictionaries, labels: Ints, roots: bool = False) -> Dictionaries:
+    """Each author's totals, of the counts or of the root frequencies."""
+    totals, ids, sums = np.zeros(len(texts.table)), [], []
+    order, sizes = np.argsort(labels, kind="stable"), np.bincount(labels)
+    for own in np.split(order, np.cumsum(sizes)[:-1]):
+        some = _roots(texts.take(own)) if roots else texts.take(own)
+        np.add.at(totals, some.ids, some.values.astype(np.float64))
+        held = np.sort(some.ids)
+        ids.append(held := held[np.diff(held, prepend=-1) > 0])
+        sums.append(totals[held].astype(np.float32))
+        totals[held] = 0
+    bounds = bounds_of(map(len, ids))
+    return Dictionaries(np.concatenate(ids), np.concatenate(sums), bounds, texts.table)
 
 
 def length_effect(values: Floats, seen: Ints, lengths: Ints) -> Floats:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from forensics_core.arrays import Ints, Keys
+from forensics_core.arrays import Ints, Keys, bounds_of, chunks
 from forensics_core.documents import Document
 from forensics_core.errors import PluginError, blame
 from forensics_core.profiles import counts
@@ -22,9 +22,12 @@ from forensics_core.protocols import Normalizer, Profiles
 if TYPE_CHECKING:
     from forensics_core.profiles.batch import Batch
     from forensics_core.profiles.dictionaries import Dictionaries
+    from forensics_core.profiles.packed import Packed
     from forensics_core.profiles.tokens import Scan, Tokens
 
 T = TypeVar("T")
+PACKED_CHARACTERS, PACKED_TEXTS, PART = 1 << 26, 6000, 1 << 22
+"""Beyond both of the first two, dictionaries are built a part at a time and kept compressed."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +91,33 @@ class Texts:
         return self.batch.own.get((stage, *self._key), make)
 
     def profiles(self, builder: Stage) -> Profiles:
+        return take(self._built(builder), self.batch.rows)
+
+    def deferred(self, builder: Stage) -> Profiles:
+        """The same, but only to `take` from: very many are not unpacked all at once."""
+        if self._packs(builder):
+            return cast("Packed", self._built(builder)).only(self.batch.rows)
+        return self.profiles(builder)
+
+    def _packs(self, builder: Stage) -> bool:
+        size = self.batch.shared.get(
+            ("size",), lambda: sum(len(document.text) for document in self.batch.everything)
+        )
+        many = size > PACKED_CHARACTERS and len(self.batch.everything) > PACKED_TEXTS
+        return many and builder.component.traits["gives"] == "dictionaries"
+
+    def _built(self, builder: Stage) -> Profiles:
+        """For every text of the batch's whole."""
+
         def make() -> Profiles:
+            if self._packs(builder):
+                from forensics_core.profiles.packed import Packed
+
+                whole = self._whole
+                edges = bounds_of(len(document.text) for document in whole.batch)
+                parts = (whole.of(whole.batch[run]) for run in chunks(edges, PART))
+                packed = Packed.of(part._blaming(builder, builder.worker.build) for part in parts)
+                return replace(packed, empty=self._traceable(packed.empty, builder))
             built = self._whole._blaming(builder, builder.worker.build)
             if builder.component.traits["gives"] == "features":
                 with blame(builder.component):
@@ -97,13 +126,16 @@ class Texts:
                 from forensics_core.profiles.dictionaries import Dictionaries
 
                 if isinstance(built, Dictionaries):
-                    # Texts with a cache of their own, or the profiles would hold on to themselves.
-                    speller = partial(spellings, detached := self._detached, builder)
-                    keyer = partial(detached._keys_of, builder)
-                    return replace(built, speller=built.speller or speller, keyer=keyer)
+                    return self._traceable(built, builder)
             return cast(Profiles, built)
 
-        return take(self.batch.shared.get((builder, *self._key), make), self.batch.rows)
+        return self.batch.shared.get((builder, *self._key), make)
+
+    def _traceable(self, built: "Dictionaries", builder: Stage) -> "Dictionaries":
+        # Texts with a cache of their own, or the profiles would hold on to themselves.
+        speller = partial(spellings, detached := self._detached, builder)
+        keyer = partial(detached._keys_of, builder)
+        return replace(built, speller=built.speller or speller, keyer=keyer)
 
     def _keys_of(self, builder: Stage, entries: Sequence[str]) -> Keys:
         documents = [Document(entry, entry) for entry in entries]

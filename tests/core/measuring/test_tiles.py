@@ -189,3 +189,14 @@ def test_a_containers_limit_is_found(tmp_path, monkeypatch, membership, file):
     monkeypatch.setattr(capacity, "_GROUPS", tmp_path)
     monkeypatch.setattr(capacity, "_MEMBERSHIP", tmp_path / "cgroup")
     assert list(capacity._container_limits()) == [1000]
+
+
+@pytest.mark.parametrize("method", ["auto", "fcd"])
+def test_packed_dictionaries_give_the_same_distances(monkeypatch, method):
+    corpus = [*texts(30), "", "word " * 400]
+    wanted = distances(corpus, methods=method).matrix()
+    for name, value in {"PACKED_CHARACTERS": 0, "PACKED_TEXTS": 10, "PART": 1000}.items():
+        monkeypatch.setattr(f"forensics_core.profiles.texts.{name}", value)
+    for module in ("tiles", "views"):
+        monkeypatch.setattr(f"forensics_core.distance.{module}.LARGE", 12)
+    np.testing.assert_allclose(distances(corpus, methods=method).matrix(), wanted, atol=1e-5)
