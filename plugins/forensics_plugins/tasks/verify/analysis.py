@@ -126,6 +126,7 @@ def own_author_p_values(
 ) -> dict[str, float | None]:
     """For each author's questioned text: the share of a true author's texts that score as low.
 
+    The share is that over all the authors, which is what a bound on false flags among them needs.
     Both mappings go by author, and each author's reference is the others' known texts. The value
     is None where the text cannot be judged, or the run's first method fails its validation.
     """

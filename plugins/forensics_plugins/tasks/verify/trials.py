@@ -8,11 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from forensics_core import Bools, Floats, Ints
-from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Catalogue, Trial
+from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Trial
 from forensics_plugins.tasks.verify.plan import Plan
 
 MOST_KNOWN = 16
 """Known texts in a trial. With more, a score hardly changes."""
+DISTANT = 0.3
+"""The share of a writer's dated works, those furthest in time, that each is tried against."""
 
 
 def build_trials(plan: Plan, band: int, seed: int) -> list[Trial]:
@@ -34,7 +36,7 @@ def build_trials(plan: Plan, band: int, seed: int) -> list[Trial]:
         if writer in owners[works[probe]] and len(others) > 1:
             # Habits drift, and a questioned text is seldom of the same days as the known ones.
             gaps = np.abs(times[others] - times[probe])
-            others = np.array(others)[~(gaps < np.median(gaps))].tolist()
+            others = np.array(others)[~(gaps < np.quantile(gaps, 1 - DISTANT))].tolist()
         return tuple(random.permutation(others)[: max(size, 1)].tolist())
 
     trials = []
@@ -66,13 +68,16 @@ class ScoredTrials:
     """[trial, text]: the works on both sides, with some repeated to fill the row."""
 
     @staticmethod
-    def of(trials: Sequence[Trial], scores: Floats, catalogue: Catalogue) -> "ScoredTrials":
+    def of(trials: Sequence[Trial], scores: Floats, plan: Plan) -> "ScoredTrials":
+        catalogue = plan.catalogue
         width = 1 + max((len(trial.known) for trial in trials), default=1)
         rows = [np.resize([trial.questioned, *trial.known], width) for trial in trials]
         texts = np.array(rows, np.int64).reshape(-1, width)
         held, (authors, writers) = catalogue.works[texts], catalogue.authors[texts[:, :2]].T
         same = np.array([trial.same for trial in trials], np.bool_)
         authors = np.where(authors == NO_AUTHOR, -1 - held[:, 0], authors)
+        if plan.suspect == NO_AUTHOR:  # Only a case has a candidate, and so an own range.
+            writers = np.full(len(trials), NO_AUTHOR)
         return ScoredTrials(scores, same, held[:, 0], authors, writers, held)
 
     def take(self, kept: Bools) -> "ScoredTrials":

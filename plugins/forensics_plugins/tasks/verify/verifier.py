@@ -90,7 +90,7 @@ class Verifier:
             rule = DecisionRule(trials, self.risk, own)
         elif trials is not rule.trials:
             rule = DecisionRule(trials, self.risk)
-        (verdict,) = rule.verdicts(np.array([score]), plan.catalogue.authors[[trial.known[0]]])
+        (verdict,) = rule.verdicts(np.array([score]), np.array([plan.suspect]))
         if problem in self.screening.mismatched and (verdict.log10_lr or 0) > 0:
             return Verdict(reason=MISMATCH)
         if source is CALIBRATION or plan.gives_ratios:
@@ -121,7 +121,7 @@ class Verifier:
                 if source is CALIBRATION
                 else build_trials(plan, source, self.seed)
             )
-            scored = ScoredTrials.of(trials, self._scores(trials), plan.catalogue)
+            scored = ScoredTrials.of(trials, self._scores(trials), plan)
             self._validations[source] = Validation(DecisionRule(scored, self.risk))
         return self._validations[source]
 
