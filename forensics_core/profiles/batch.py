@@ -1,6 +1,6 @@
 """Documents on their way through the stages. Each stage's output is made once and shared."""
 
-from collections.abc import Iterator, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -38,6 +38,15 @@ class Batch:
     def fresh(self, documents: Sequence[Document]) -> "Batch":
         """Other documents, such as excerpts of these, for the same components."""
         return Batch.of(self.pipeline, documents)
+
+    def revised(self, documents: Mapping[int, Document]) -> "Batch":
+        """With some documents replaced. Only those are tokenized again."""
+        everything, changed = list(self.everything), self.rows[list(documents)]
+        for row, document in zip(changed.tolist(), documents.values(), strict=True):
+            everything[row] = document
+        whole = self.fresh(everything)
+        self.texts().hand_on(whole, changed)
+        return whole[self.rows]
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -77,6 +77,12 @@ class Texts:
 
         return counts.dictionaries([d.counts for d in self.batch if d.counts], rewrite)
 
+    def hand_on(self, revised: "Batch", changed: Ints) -> None:
+        """Spare a new batch, which differs in these texts alone, from tokenizing the others."""
+        new = self.of(revised.fresh(revised[changed].documents))._scan(())
+        scan = self._scan(()).revised(changed, new)
+        revised.shared.get(self.of(revised)._scan_key(()), lambda: scan)
+
     def fitted(self, stage: Stage) -> Stage:
         """A normalizer or builder, fitted on these texts."""
 
@@ -186,9 +192,13 @@ class Texts:
 
     def _scan(self, stages: tuple[Stage, ...]) -> "Scan":
         """Every text, tokenized and put through these word stages."""
-        key = ("scan", self.tokenizer, id(self._rewritten(self._text_stages)), stages)
         last = stages[-1] if stages else self.tokenizer
-        return self.batch.shared.get(key, lambda: self._blaming(last, lambda t: t._scanned(stages)))
+        return self.batch.shared.get(
+            self._scan_key(stages), lambda: self._blaming(last, lambda t: t._scanned(stages))
+        )
+
+    def _scan_key(self, stages: tuple[Stage, ...]) -> Hashable:
+        return "scan", self.tokenizer, id(self._rewritten(self._text_stages)), stages
 
     def _scanned(self, stages: tuple[Stage, ...]) -> "Scan":
         from forensics_core.profiles.tokens import scan

@@ -147,6 +147,28 @@ class Scan:
         lines = spell(codes, starts[first], ends[first])
         return replace(self, lines=lines, keys=table.keys, renumbering=step[self.renumbering])
 
+    def revised(self, texts: Ints, new: "Scan") -> "Scan":
+        """With those texts replaced by the ones of `new`. Neither may have been rewritten."""
+        sizes = [one.lines.count("\n") for one in (self, new)]
+        marks = {mark: n for n, mark in enumerate(sorted({*self.marks, *new.marks}), sum(sizes))}
+        steps = [
+            np.array([*range(first, first + size), *map(marks.get, one.marks), -1], np.int32)
+            for one, first, size in zip((self, new), (0, sizes[0]), sizes, strict=True)
+        ]
+        count = len(self.bounds) - 1
+        rows, bounds = np.arange(count), np.append(self.bounds, self.bounds[-1] + new.bounds[1:])
+        rows[texts] = count + np.arange(len(texts))
+        old_spans, new_spans = self.locate, new.locate
+        return Scan(
+            take_rows(np.append(self.ids, new.ids + np.int32(len(self.renumbering))), bounds, rows),
+            take_rows(np.append(self.spaced, new.spaced), bounds, rows),
+            bounds_of(np.diff(bounds)[rows]),
+            lambda text: old_spans(text) if rows[text] < count else new_spans(rows[text] - count),
+            self.lines + new.lines,
+            tuple(marks),
+            np.append(steps[0][self.renumbering], steps[1][new.renumbering]),
+        )
+
     def tokens(self, punctuation: bool) -> Tokens:
         if self.keys is None:
             return self.rewritten(str).tokens(punctuation)

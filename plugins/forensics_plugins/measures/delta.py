@@ -158,8 +158,10 @@ class _Angle(_OnScores):
         y = x if rows is columns else self._unit(columns)
         # With s the sparse scaled frequencies and c the centre, (s - c)(t - c) is
         # st + (cc/2 - sc) + (cc/2 - tc): two more dense columns carry the brackets.
-        block = np.column_stack([x[1], x[2], x[3]]) @ np.column_stack([y[1], y[3], y[2]]).T
-        block += overlap(x[0], y[0])
+        left, right = np.column_stack([x[1], x[2], x[3]]), np.column_stack([y[1], y[3], y[2]])
+        block = overlap(x[0], y[0])
+        for top in range(0, len(block), 128):  # In strips, which stay in the cache.
+            block[top : top + 128] += left[top : top + 128] @ right.T
         return np.subtract(1, np.minimum(block, 1, out=block), out=block)
 
     def explain(

@@ -15,6 +15,9 @@ import numpy as np
 
 from forensics_core import Dictionaries, Floats, Ints, Keys, Measure, overlap, shares
 
+STRIP = 1 << 15
+"""Distances worked out at a time, which stay in the processor's cache."""
+
 
 @dataclass
 class Fcd(Measure):
@@ -32,9 +35,11 @@ class Fcd(Measure):
 
     def from_counts(self, common: Floats | Ints, x: Ints, y: Ints) -> Floats:
         """The distances, from each |D(x) ∩ D(y)| and the dictionaries' sizes."""
-        block = self._divisors(x, y)
-        np.divide(common, block, out=block)
-        return np.subtract(1, block, out=block)
+        block = np.empty(common.shape)
+        for top in range(0, len(x), step := STRIP // max(len(y), 1) + 1):
+            rows = slice(top, top + step)
+            np.subtract(1, common[rows] / self._divisors(x[rows], y), out=block[rows])
+        return block
 
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats

@@ -59,7 +59,7 @@ def without_shared(
     kept = case.settings.keep_shared or batch.tabled
     if not kept and (runs := dict(_shared_runs(batch, known))):
         documents, left_out = _blanked(batch, runs)
-        batch = case.batch(documents)
+        batch = batch.revised({text: documents[text] for text in runs})
         _warn(left_out)
     return Cleaned(batch.split(groups), left_out)
 

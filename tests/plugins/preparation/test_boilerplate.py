@@ -1,9 +1,11 @@
 import random
 
+import numpy as np
 import pytest
 
-from forensics_core import Document, attribute, evaluate, load
+from forensics_core import Batch, Document, attribute, evaluate, load
 from forensics_core.demo import SAMPLE_TASK
+from forensics_core.profiles.pipeline import Pipeline
 
 KNOWN, QUESTIONED = (load(SAMPLE_TASK.parent / name) for name in ("known", "questioned"))
 NOTICE = " ".join(f"Clause{n} hereby{n % 7}, notwithstanding." for n in range(50))
@@ -74,3 +76,14 @@ def test_the_runs_left_out_are_those_of_the_definition(seed):
     known = [Document(name, " ".join(words), name[:2]) for name, words in texts.items()]
     found = evaluate(known, methods="fcd")["left_out"]
     assert {(p["text"], place["document"]) for p in found for place in p["places"]} == expected
+
+
+def test_a_revised_batch_has_the_tokens_of_a_new_one(registry):
+    texts = ["One, two; THREE.", "Four - five", "", "Six? Seven"]
+    batch = Batch.of(Pipeline(registry), [Document(str(n), text) for n, text in enumerate(texts)])
+    revised = batch.revised({3: Document("3", "  x? Two!"), 0: Document("0", "     two; three")})
+    for keys in ({}, {"normalizers": (), "punctuation": True}):
+        found, wanted = (b.texts(**keys).tokens for b in (revised, batch.fresh(revised.documents)))
+        for text in range(len(texts)):
+            assert found.spelled(text) == wanted.spelled(text)
+            assert np.array_equal(found.spans(text), wanted.spans(text))
