@@ -9,6 +9,7 @@ import resource
 import sys
 import tempfile
 import textwrap
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import accumulate, cycle
 from pathlib import Path
@@ -16,7 +17,7 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from forensics_core import classroom, reuse
+from forensics_core import classroom, load, reuse
 from timing import CORPORA, FORENSICS, process, show
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -238,9 +239,21 @@ def copying(classes=20):
     show("Classes with nothing planted", header, rows)
 
 
+def bloggers():
+    """Five texts by each, of two posts apiece."""
+    posts = defaultdict(list)
+    for document in load(CORPORA / "bloggers" / "known.csv"):
+        posts[document.author].append(document.text)
+    return [["\n".join(own[at : at + 2]) for at in range(0, 10, 2)] for own in posts.values()]
+
+
 def style(classes=30):
-    everyone, rows = writers(), []
-    for size in (20, 60):
+    essays, rows = writers(), []
+    for name, everyone, size in (
+        ("essays", essays, 20),
+        ("essays", essays, 60),
+        ("blogs", bloggers(), 20),
+    ):
         false_flags = tested = caught = swapped = 0
         for seed in range(classes):
             rng = random.Random(seed)
@@ -253,13 +266,13 @@ def style(classes=30):
             caught += sum(s["same"] is False for s in students if s["author"] in planted.swapped)
             swapped += len(planted.swapped)
         share = f"{tested / size / classes:.0%}"
-        rows.append((size, share, f"{false_flags} of {classes}", f"{caught} of {swapped}"))
-    header = ("students", "tested", "honest classes with a flag", "swapped essays caught")
+        rows.append((name, size, share, f"{false_flags} of {classes}", f"{caught} of {swapped}"))
+    header = ("texts", "students", "tested", "honest classes with a flag", "swapped essays caught")
     show("Unlike their earlier work", header, rows)
 
 
 def large_class(students, rng):
-    """Essays of 2,000 words from news stories that no two share, with some rings planted."""
+    """Essays of 2,000 words cut from news stories, which often echo each other, and some rings."""
     stories = [file.read_text("utf-8") for file in sorted((CORPORA / "c50").rglob("*.txt"))]
     words = " ".join(stories).split()
     sentences = list(dict.fromkeys(re.split(r"(?<=\.) ", " ".join(words))))

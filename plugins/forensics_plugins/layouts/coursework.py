@@ -85,7 +85,7 @@ def _canvas(corpus: Listing, files: Sequence[File]) -> dict[File, _Student]:
             file: _Student(part["name"] or part["code"], part["id"] or part["code"][5:], None)
             for file, _, part in matches
         }
-        names, numbers = ({student[at] for student in found.values()} for at in (0, 1))
+        names, numbers = {s.name for s in found.values()}, {s.number for s in found.values()}
         uploads = [part["upload"] for *_, part in matches if part["upload"]]
         sure = all(len(number) >= _SURE_DIGITS for number in uploads or numbers)
         expected = corpus.key in _CLASS_KEYS and (len(names) > 1 or not uploads)

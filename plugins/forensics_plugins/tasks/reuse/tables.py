@@ -55,9 +55,10 @@ def sharing(result: Result) -> Iterator[Table]:
         columns = ("size", "members", "most words between two", "also in the source")
         yield Table("groups", "Groups that share text", columns, rows)
     if pairs := stored.records(result, "pairs"):
-        columns = ("one", "other", "shared words")
         listed = [(*pair["authors"], pair["words"]) for pair in pairs]
-        yield Table("pairs", "Pairs that share text", columns, listed, main=False)
+        yield Table(
+            "pairs", "Pairs that share text", ("one", "other", "shared words"), listed, main=False
+        )
     if disguises := stored.records(result, "disguises"):
         found = [(d["document"], DISGUISES[d["kind"]], d["count"]) for d in disguises]
         yield Table("disguises", "Possible disguises", ("document", "kind", "places"), found)
