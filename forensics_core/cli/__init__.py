@@ -4,18 +4,14 @@ A command imports what it needs when it runs, which keeps `--help` quick.
 """
 
 import gc
-import os
 import sys
-from contextlib import suppress
 from typing import Any
+
+from forensics_core.process import tune
 
 
 def main() -> None:
-    # Imports and results make many long-lived objects, which the collector would keep revisiting.
-    gc.set_threshold(200_000, 50, 50)
-    # Idle BLAS threads would spin on the cores that our own threads need next.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
-    _keep_freed_memory()
+    tune()
     try:
         if sys.argv[1:] in (["--help"], ["-h"]):
             from forensics_core.cli.overview import overview
@@ -25,17 +21,6 @@ def main() -> None:
             __getattr__("app")()
     finally:
         gc.freeze()
-
-
-def _keep_freed_memory() -> None:
-    """glibc would hand each freed array back to the system, and pay to have the next one zeroed."""
-    if sys.platform == "linux":
-        import ctypes
-
-        mmap_threshold, trim_threshold = -3, -1
-        with suppress(OSError, AttributeError):  # Another C library.
-            for option, size in ((mmap_threshold, 1 << 25), (trim_threshold, 1 << 27)):
-                ctypes.CDLL(None).mallopt(option, size)
 
 
 def __getattr__(name: str) -> Any:

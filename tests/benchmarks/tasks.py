@@ -1,18 +1,21 @@
-"""Every task and method, by the command and by Python, at the usual size and at ten times it.
+"""Every task and method, with its report, at the usual size and at ten times it.
 
-python tests/benchmarks/tasks.py
+python tests/benchmarks/tasks.py [tasks] [methods]
 
 The usual case is 20 known and 5 questioned texts of 1,000 words by 5 authors, cut from the
 novels of `pan12-i`. Ten times it has ten times as many of both.
 """
 
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import tomli_w
 
 import forensics_core
 from forensics_core import Registry, decode
+from forensics_core.web.jobs import Job
 from timing import CORPORA, FORENSICS, best, process, show
 
 WORDS, AUTHORS = 1000, 5
@@ -27,8 +30,9 @@ def lay_out(folder, times):
         for number in range(5 * times):
             text = " ".join(words[number * step :][:WORDS])
             place = "questioned" if number % 5 == 0 else f"known/{author.name}"
-            (folder / place).mkdir(parents=True, exist_ok=True)
-            (folder / place / f"{author.name}{number}.txt").write_text(text, "utf-8")
+            for own in (place, f"class/{author.name}")[: 1 + (place == "questioned")]:
+                (folder / own).mkdir(parents=True, exist_ok=True)
+                (folder / own / f"{author.name}{number}.txt").write_text(text, "utf-8")
     long = "\n".join(path.read_text("utf-8") for path in sorted((folder / "questioned").iterdir()))
     (folder / "long.txt").write_text(long, "utf-8")
     return folder / "known" / novels[0].name
@@ -38,42 +42,69 @@ def _size(folder):
     return sum(path.stat().st_size for path in folder.iterdir())
 
 
-def jobs(folder, suspect):
+def method_jobs(folder, suspect):
+    both = {"known": str(folder / "known"), "questioned": str(folder / "questioned")}
+    for method in Registry().components("method"):
+        if method.name != "lambdag":
+            yield f"`{method.name}`", {"task": "attribute", "corpus": both, "methods": method.name}
+
+
+def task_jobs(folder, suspect):
     known, questioned = str(folder / "known"), str(folder / "questioned")
     both = {"known": known, "questioned": questioned}
-    for method in Registry().components("method"):
-        yield (
-            f"attribute, `{method.name}`",
-            {"task": "attribute", "corpus": both, "methods": method.name},
-        )
     corpora = {
+        "attribute": both,
         "evaluate": {"known": known},
         "verify": {"known": str(suspect), "questioned": questioned, "reference": known},
         "distances": {"documents": known},
         "cluster": {"documents": known},
         "rolling": {"known": known, "questioned": str(folder / "long.txt")},
         "reuse": {"questioned": questioned, "sources": known},
+        "classroom": {"submissions": str(folder / "class"), "earlier": known},
+        "contrast": {"primary": str(suspect), "secondary": questioned},
         "features": both,
     }
     for task, corpus in corpora.items():
-        yield task, {"task": task, "corpus": corpus}
+        yield f"`{task}`", {"task": task, "corpus": corpus}
+    keys = {"task": "verify", "corpus": corpora["verify"], "methods": "lambdag"}
+    yield "`verify`, with `lambdag`", keys
 
 
-def main():
+def on_page(folder):
+    """The job that the page's button starts, until the page would see that it is done."""
+    (job := Job(folder)).start("run")
+    while (status := job.status())["state"] == "running":
+        time.sleep(0.01)
+    assert status["state"] == "done", status
+
+
+def costs(task, folder, everywhere):
+    (folder / "task.toml").write_text(tomli_w.dumps(task), "utf-8")
+    cost = process(FORENSICS, "run", folder / "task.toml", repeats=1 + everywhere)
+    if not everywhere:
+        return cost.seconds, cost.megabytes
+    inside = best(lambda: forensics_core.run(task, out=folder / "results"), 2)
+    return cost.seconds, inside, best(lambda: on_page(folder), 1), cost.megabytes
+
+
+def table(title, jobs, everywhere):
     rows = {}
     for times in TIMES:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            for name, task in jobs(folder, lay_out(folder, times)):
-                (folder / "task.toml").write_text(tomli_w.dumps(task), "utf-8")
-                cost = process(FORENSICS, "run", folder / "task.toml", "--no-report", repeats=1)
-                inside = best(
-                    lambda task=task: forensics_core.run(task), 2 if cost.seconds < 5 else 1
-                )
-                rows.setdefault(name, []).extend([cost.seconds, inside, cost.megabytes])
-    header = [f"{times}×: {what}" for times in TIMES for what in ("command, s", "Python, s", "MB")]
-    show("Every task and method", ("job", *header), [(name, *row) for name, row in rows.items()])
+            (run := Path(scratch, "run")).mkdir()
+            for name, task in jobs(Path(scratch), lay_out(Path(scratch), times)):
+                rows.setdefault(name, []).extend(costs(task, run, everywhere))
+    kinds = ("command, s", *("Python, s", "page, s") * everywhere, "MiB")
+    header = [f"{times}×: {what}" for times in TIMES for what in kinds]
+    show(title, ("job", *header), [(name, *row) for name, row in rows.items()])
+
+
+def main(*parts):
+    if not parts or "tasks" in parts:
+        table("Every task", task_jobs, everywhere=True)
+    if not parts or "methods" in parts:
+        table("`attribute` with every method", method_jobs, everywhere=False)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

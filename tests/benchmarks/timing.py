@@ -16,6 +16,7 @@ FORENSICS = str(Path(sys.executable).with_name("forensics"))
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float
 
 
 def best(function, repeats=3):
@@ -39,9 +40,10 @@ def _once(command):
         "import resource, subprocess, sys, time\n"
         "started = time.perf_counter()\n"
         "code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)\n"
-        "peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss\n"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN)\n"
         "unit = 2**20 if sys.platform == 'darwin' else 2**10\n"
-        "print(time.perf_counter() - started, peak / unit)\n"
+        "seconds = time.perf_counter() - started\n"
+        "print(seconds, used.ru_maxrss / unit, used.ru_utime + used.ru_stime)\n"
         "sys.exit(code)"
     )
     with tempfile.TemporaryDirectory() as folder:
