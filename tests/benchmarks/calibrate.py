@@ -20,20 +20,6 @@ from forensics_plugins.tasks.attribute.experience import Experience, Regression
 from simulation import simulated
 
 SIZES = ["log candidates", "log authors", "1 / authors"]
-RUNNER_UP = ["lead"]
-OUTSIDER = [*SIZES, "1 / works", "single work", "excess length"]
-OUTSIDER += [
-    "score margin",
-    "score level",
-    "views margin",
-    "views lead",
-    "tokens top",
-    "tokens margin",
-    "tokens level",
-    "common top",
-    "common margin",
-    "common level",
-]
 SHARES = [0.0001, 0.002, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9]
 BOUND = 2.0
 """On log10 of a ratio. The corpora hold a few hundred writers, too few to show rarer things."""
@@ -47,9 +33,9 @@ def weights_of(outcomes):
         yield 1 / np.bincount(kinds)[kinds] / cases[outcome.corpus]
 
 
-def fit_runner_up(outcomes, names=RUNNER_UP):
+def fit_runner_up(outcomes):
     """On the texts whose author ranks first or second, each taken both ways round."""
-    blocks = []
+    names, blocks = list(next(one for one in outcomes if one.pairs).pairs[0][1]), []
     for case, (one, weights) in enumerate(zip(outcomes, weights_of(outcomes), strict=True)):
         for rows, predictors in one.pairs:
             signs = (1.0 * one.right - one.second)[rows]
@@ -87,7 +73,8 @@ def quantile_line(design, values, weights, above):
     return line
 
 
-def fit(outcomes, names=OUTSIDER):
+def fit(outcomes):
+    names = list(next(one for one in outcomes if one.tests).tests[0][1])
     runner_up = fit_runner_up(outcomes)
     inputs, own, allowed, weights, cases = table(outcomes, names, runner_up)
     outsider = regression(names, Calibration.fit(inputs, own, weights, cases, rising=False))

@@ -18,10 +18,8 @@ from forensics_core import (
     Novelty,
     Overlap,
     Probes,
-    Tokens,
     among,
     bands,
-    ngram_keys,
     split_lone_works,
 )
 
@@ -86,16 +84,11 @@ class Lineup:
     def overlaps(self) -> list[Overlap]:
         """Of all tokens, and of the commonest."""
         known = self.attributor.known
-        tokens = Overlap(partial(_counted, self.sees_form, 1), known, self.labels)
-        pairs = Overlap(partial(_counted, self.sees_form, 2), known, self.labels)
+        tokens = Overlap(partial(_counted, self.sees_form), known, self.labels)
         centres = tokens.centres
         usual = np.bincount(centres.ids, centres.values, len(centres.table)).round(5)
         common = centres.table.keys[np.lexsort((centres.table.keys, -usual))[:COMMON]]
-        return [
-            tokens,
-            Overlap(partial(_only, common, tokens.count), known, self.labels),
-            pairs,
-        ]
+        return [tokens, Overlap(partial(_only, common, tokens.count), known, self.labels)]
 
     def nearness(self, texts: Batch) -> list[Floats]:
         """Arrays of texts × authors: the scores, the overlaps, and each view's mean nearness."""
@@ -135,19 +128,23 @@ def measured(attributor: Attributor, texts: Batch) -> list[Floats]:
 def _means(classifier: Classifier, distances: Floats, without: Ints | None = None) -> list[Floats]:
     if classifier.needs_vectors:
         return []
-    authors = np.eye(len(classifier.authors), dtype=distances.dtype)[classifier.labels]
+    order = np.argsort(classifier.labels, kind="stable")
+    starts = np.flatnonzero(np.diff(classifier.labels[order], prepend=-1))
+    columns = slice(None) if (np.diff(order) > 0).all() else order
+
+    def sums(values: Floats) -> Floats:
+        return np.add.reduceat(values[..., columns], starts, axis=-1)
+
     if without is None:
-        return list(-distances @ (authors / authors.sum(axis=0)))
-    kept = without[:, None] != classifier.groups
-    return list(-(distances * kept) @ authors / np.maximum(kept @ authors, 1))
+        return list(sums(distances) / -np.bincount(classifier.labels))
+    kept = (without[:, None] != classifier.groups).astype(distances.dtype)
+    return list(sums(distances * kept) / -np.maximum(sums(kept), 1))
 
 
-def _counted(form: bool, n: int, texts: Batch) -> Dictionaries:
-    def keys(some: Tokens) -> tuple[Keys, Ints]:
-        return ngram_keys(some.vocabulary.keys[some.ids], some.bounds, n)
-
+def _counted(form: bool, texts: Batch) -> Dictionaries:
     tokens = texts.texts((), punctuation=True).tokens if form else texts.words
-    return texts.own.get((_counted, form, n), lambda: Dictionaries.count(tokens, keys))
+    count = partial(Dictionaries.count, tokens, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
+    return texts.own.get((_counted, form), count)
 
 
 def _only(keys: Keys, count: Callable[[Batch], Dictionaries], texts: Batch) -> Dictionaries:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,19 @@ OVERLAP_UNIT = 1 / 30
 
 Predictors = dict[str, Floats]
 """Each has a value for every text. Most pass through arcsinh, so that none decides by itself."""
+
+
+class Standing(NamedTuple):
+    """For each text, by one kind of nearness. The first three are in a `Scale`'s spreads."""
+
+    top: Floats
+    """Its nearness to the top candidate."""
+    margin: Floats
+    """That less its nearness to the strongest other author."""
+    level: Floats
+    """That less the nearness of the candidate's own probes."""
+    lead: Floats
+    """Its lead over the mean of the others, less what the candidate's own probes reach."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,21 +68,13 @@ class Scale:
         noise = np.sqrt(spread**2 + weights @ (top - rest - own @ leads) ** 2)
         return Scale(others, tops, leads, gap, spread, noise)
 
-    def standing(self, nearness: Floats, best: Ints) -> Predictors:
+    def standing(self, nearness: Floats, best: Ints) -> Standing:
         """How each text stands to its `best` author. NaN marks an author who is left out."""
         chosen = best[:, None] == np.arange(len(self.others))
         top, rest, second = _parts(nearness - self.others, chosen)
-        found = {
-            "top": top / self.spread,
-            "margin": (top - second) / self.spread,
-            "lead": (top - rest - (self.leads[best] + self.gap) / 2) / self.noise,
-            "level": (top - self.tops[best]) / self.spread,
-            "gap": np.full(len(top), self.gap / self.spread),
-            "plain top": top / OVERLAP_UNIT,
-            "plain margin": (top - second) / OVERLAP_UNIT,
-            "plain level": (top - self.tops[best]) / OVERLAP_UNIT,
-        }
-        return {key: np.arcsinh(values) for key, values in found.items()}
+        lead = (top - rest - (self.leads[best] + self.gap) / 2) / self.noise
+        spreads = (value / self.spread for value in (top, top - second, top - self.tops[best]))
+        return Standing(*spreads, lead)
 
 
 def against_runner_up(trials: Validation, texts: Batch, rows: Ints, pairs: Ints) -> Predictors:
@@ -120,20 +126,31 @@ class Nearness:
         self, scores: Floats, rest: list[Floats], lengths: Ints, best: Ints
     ) -> Predictors:
         each = zip(self._scales, (scores, *self._evened(rest, lengths)), strict=True)
-        score, tokens, common, pairs, *views = (scale.standing(one, best) for scale, one in each)
+        score, tokens, common, *views = (scale.standing(one, best) for scale, one in each)
         # A rule that takes vectors measures no distances, so its scores stand in.
-        mean = {key: np.mean([view[key] for view in views or [score]], axis=0) for key in score}
-        kinds = {"score": score, "tokens": tokens, "common": common, "pairs": pairs, "views": mean}
+        mean = Standing(*np.arcsinh(views or [score]).mean(axis=0))
         lineup, usual = self.trials.lineup, np.median(self.trials.probes.texts.lengths)
-        ones, authors = np.ones(len(best)), len(lineup.candidates)
+        authors, works = np.full(len(best), len(lineup.candidates)), lineup.works[best]
+        margin, level = np.arcsinh([score.margin, score.level])
+        units = self._scales[1].spread / OVERLAP_UNIT
         return {
-            **{f"{kind} {key}": own[key] for kind, own in kinds.items() for key in own},
-            "log candidates": ones * np.log((lineup.candidates >= 0).sum()),
-            "log authors": ones * np.log(authors),
-            "1 / authors": ones / authors,
-            "1 / works": 1 / lineup.works[best],
-            "single work": ones * lineup.split[best],
+            "log candidates": np.full(len(best), np.log((lineup.candidates >= 0).sum())),
+            "log authors": np.log(authors),
+            "1 / authors": 1 / authors,
+            "1 / works": 1 / works,
+            "single work": 1.0 * lineup.split[best],
             "excess length": np.log(np.maximum(lengths / usual, 1)),
+            "score margin": margin,
+            "score level": level,
+            # A margin among few authors, or a level set by few works, says less.
+            "score margin / authors": margin / authors,
+            "score level / works": level / works,
+            "views margin": mean.margin,
+            "views lead": mean.lead,
+            "tokens top / authors": np.arcsinh(tokens.top) / authors,
+            "tokens margin": np.arcsinh(tokens.margin * units),
+            "tokens level": np.arcsinh(tokens.level * units),
+            "common margin": np.arcsinh(common.margin),
         }
 
 

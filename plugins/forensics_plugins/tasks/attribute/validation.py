@@ -27,7 +27,7 @@ FOLDS = 5
 FEWEST_AUTHORS = 5
 """Among fewer, a model that lacks one author says little about the model that has them all."""
 LARGE = 1000
-"""From this many known texts on, a refit is dear and one of them yields many outsiders."""
+"""From this many known texts on, a refit is dear, so more authors are left out at once."""
 QUANTILES = np.linspace(0, 1, 21)
 
 
@@ -73,9 +73,8 @@ class Validation:
         source, labels = self.lineup.attributor, self.probes.labels
         order = labels[np.sort(np.unique(labels, return_index=True)[1])]
         scores = np.full_like(self.scores, -np.inf)
-        absences = np.array_split(order, min(len(order), 2 * FOLDS))
-        if len(source.known) >= LARGE and len(order) > 2 * FOLDS:
-            absences = np.array_split(order, FOLDS)[:2]
+        count = FOLDS if len(source.known) >= LARGE and len(order) > 2 * FOLDS else 2 * FOLDS
+        absences = np.array_split(order, min(len(order), count))
         for absent in absences if len(order) >= FEWEST_AUTHORS else ():
             works = np.unique(source.groups[np.isin(self.lineup.labels, absent)])
             key, rows = (self.classifier, works.tobytes()), np.isin(labels, absent)
@@ -105,7 +104,8 @@ class Validation:
             "right": int(right.sum()),
             "accuracy": round(accuracy, 4),
             "interval": [
-                round(e, 4) for e in metrics.wilson(min(accuracy, 1), np.clip(worth, least, most))
+                round(float(e), 4)
+                for e in metrics.wilson(min(accuracy, 1), np.clip(worth, least, most))
             ],
         }
 
