@@ -123,7 +123,7 @@ class Site:
             case.data |= {"name": "Sample case", "note": demo.INTRODUCTION, "task": task["task"]}
             for role, path in task["corpus"].items():
                 uploads.copy(files.in_folder(path), case.path / role)
-                case.add(role, [case.path / role])
+                case.add("", [case.path / role])
             case.save()
         return self.to(case)
 
@@ -149,8 +149,8 @@ class Site:
         def settle(found: list[tuple[str, list[Path]]], fault: Any) -> None:
             with self.lock:
                 case = self.case(request)
-                for label, top in found:
-                    case.add(label, top)
+                for name, top in found:
+                    case.add(name, top)
                 case.data |= {"fault": fault, "awaited": "", "revision": case.data["revision"] + 1}
                 case.save()
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from forensics_core.corpus.listing import FENCE
 from forensics_core.errors import InputError
 from forensics_core.ledger import inside
+from forensics_core.names import count
 from forensics_core.protocols import Task
 from forensics_core.registry.registry import Registry
 from forensics_core.runtime import cores
@@ -30,7 +31,6 @@ class Text(NamedTuple):
     name: str
     author: str
     author_as_read: str
-    words: int
     day: str
     opening: str
     span: tuple[int, int]
@@ -89,24 +89,25 @@ class CaseFolder:
 
     @cached_property
     def reading(self) -> dict[str, Any]:
-        return forms.keys(forms.reading(self.data.get("reading")), self.registry)
+        return forms.keys(forms.reading(self.data.get("reading", {})), self.registry)
 
     @cached_property
     def uploads(self) -> dict[str, Any]:
         return {n: upload for n, upload in self.data["uploads"].items() if "removed" not in upload}
 
-    def add(self, label: str, top: list[Path]) -> None:
+    def add(self, name: str, top: list[Path]) -> None:
         """Move in a corpus. A file or folder that is called as a role starts with that role."""
         self.data["last_upload"] += 1
-        number = str(self.data["last_upload"])
-        shutil.rmtree(folder := self.path / "uploads" / number, ignore_errors=True)
-        folder.mkdir(parents=True)
-        (folder / FENCE).touch()
+        number, loose = str(self.data["last_upload"]), bool(top[1:] and not name)
+        shutil.rmtree(home := self.path / "uploads" / number, ignore_errors=True)
+        (folder := home / ("texts" if loose else name)).mkdir(parents=True)
+        (home / FENCE).touch()
         for path in top:
             path.rename(folder / path.name)
-        place = f"uploads/{number}" + f"/{top[0].name}" * (len(top) == 1)
-        self.data["uploads"][number] = {"label": label, "path": place}
-        self.data["roles"][number] = [Path(label).stem.casefold()]
+        label = name or top[0].name + f" and {count(len(top) - 1, 'other')}" * loose
+        place = f"uploads/{number}/{'texts' if loose else label}"
+        self.data["uploads"][number] = {"label": label, "path": place, "loose": loose}
+        self.data["roles"][number] = [] if loose else [Path(label).stem.casefold()]
 
     def tidy(self) -> None:
         """Delete the removed uploads that no run needs to be repeated."""
@@ -151,13 +152,20 @@ class CaseFolder:
         texts, authors = [], self.data["authors"]
         for number, reading in self.readings.items():
             rows = _rows(reading["folder"]) if reading["state"] == "done" else ()
-            for mark, name, as_read, words, day, opening, span in rows:
+            for mark, name, as_read, day, opening, span in rows:
                 author = authors.get(key := f"{number}-{mark}", as_read)
                 role = self.marked(key, number) or self._unmarked[bool(author)]
-                texts.append(
-                    Text(key, number, name, author, as_read, words, day, opening, span, role)
-                )
+                texts.append(Text(key, number, name, author, as_read, day, opening, span, role))
         return texts
+
+    @cached_property
+    def words(self) -> dict[str, int]:
+        """By a text's id, once it has been inspected."""
+        return dict(stored(self.path / "cache/words.json") or {})
+
+    def length(self, texts: list[Text]) -> int | None:
+        counted = [self.words[text.id] for text in texts if text.id in self.words]
+        return sum(counted) if len(counted) == len(texts) else None
 
     def marked(self, *keys: str) -> str:
         """The latest mark that means something to this task. Other tasks' marks are kept."""

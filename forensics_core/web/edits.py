@@ -22,8 +22,7 @@ def matching(case: CaseFolder, form: Form) -> list[Text]:
     if kind := one(form, "trouble"):
         role, found = one(form, "role"), runs.inspection(case).get("trouble", ())
         named = {n for t in found if (t["role"], t["kind"]) == (role, kind) for n in t["documents"]}
-        own = runs.by_role(case).get(role, [])
-        texts = [t for t, name in zip(own, runs.names(own, case), strict=True) if name in named]
+        texts = [text for text in texts if text.id in named]
     tests: dict[str, Callable[[Text, str], bool]] = {
         "q": lambda text, typed: fold(typed) in fold(f"{text.name} {text.author}"),
         "by": lambda text, author: f"={text.author}" == author,
@@ -74,6 +73,7 @@ def apply(case: CaseFolder, form: Form) -> str | None:
             except InputError as error:
                 raise InputError(str(error), "encoding") from None
             data["reading"] = filled
+            (case.path / "cache/words.json").unlink(missing_ok=True)
         case "reread" if number in case.uploads:
             case.forget(f"read-{number}")
         case "remove" if number in case.uploads:

@@ -26,11 +26,11 @@ class Control(NamedTuple):
     values: list[str]
 
 
-def reading(form: Form | None) -> list[Control]:
+def reading(form: Form) -> list[Control]:
     return [_control(fields_of(Settings)[name], form) for name in READING]
 
 
-def controls(settings: type[Settings], form: Form | None) -> Iterator[Control]:
+def controls(settings: type[Settings], form: Form) -> Iterator[Control]:
     """With the values of a filled form, or else the defaults."""
     for name, field in fields_of(settings).items():
         path = f"_{name}".endswith(_PATHS) or "Path" in str(field.annotation)
@@ -40,7 +40,7 @@ def controls(settings: type[Settings], form: Form | None) -> Iterator[Control]:
             yield _control(field, form)
 
 
-def _control(field: Setting, form: Form | None) -> Control:
+def _control(field: Setting, form: Form) -> Control:
     kind = "text"
     if field.name == "methods":
         kind = "methods"
@@ -50,12 +50,12 @@ def _control(field: Setting, form: Form | None) -> Control:
         kind = "menu"
     elif {list, dict} & {*field.types}:
         kind = "lines"
-    if form is not None:
-        return Control(field, kind, form.get(f"key.{field.name}", []))
-    if kind == "check":
-        return Control(field, kind, ["true"] * bool(field.default))
-    shown = field.default if kind == "methods" else []
-    return Control(field, kind, [name for name in shown if isinstance(name, str)])
+    usual: list[str] = []
+    if kind == "methods":
+        usual = [name for name in field.default if isinstance(name, str)]
+    elif kind == "check" and field.default and not field.required:
+        usual = ["true", "" if field.default is True else str(field.default)]
+    return Control(field, kind, form.get(f"key.{field.name}", usual))
 
 
 def methods(registry: Registry) -> dict[str, str]:

@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from forensics_core.names import count
 from forensics_core.protocols import Task
+from forensics_core.settings import fields_of
 from forensics_core.tables import printable
 from forensics_core.web import edits, forms, runs
 from forensics_core.web.cases import LEFT_OUT, CaseFolder, Text
@@ -34,7 +35,10 @@ def templates(tasks: dict[str, Task]) -> jinja2.Environment:
         return (task in tasks and tasks[task].question) or _label(task)
 
     def named(key: re.Match[str]) -> str:
-        return f"“{escape(question(key[1]))}”" if key[1] in tasks else f"<b>{_label(key[1])}</b>"
+        if key[1] in tasks:
+            return f"“{escape(question(key[1]))}”"
+        known = any(key[1] in fields_of(task.settings) for task in tasks.values())
+        return f"<b>{_label(key[1])}</b>" if known else key[0]
 
     def worded(message: str) -> Markup:
         """Without the page's own paths, and with keys and tasks called as the page calls them."""
@@ -69,8 +73,8 @@ def of_case(case: CaseFolder, query: Form) -> dict[str, Any]:
     states = {number: runs.job_of(case, number).status() for number in case.data["runs"]}
     awaited = states.get(case.data.get("awaited", ""), {})
     fault = case.data.get("fault") or (awaited if awaited.get("state") == "refused" else {})
-    settings = list(forms.controls(case.settings, case.data["settings"].get(case.task)))
-    reading, inspection = forms.reading(case.data.get("reading")), runs.inspection(case)
+    settings = list(forms.controls(case.settings, case.data["settings"].get(case.task, {})))
+    reading, inspection = forms.reading(case.data.get("reading", {})), runs.inspection(case)
     places = {"@texts", "@uploads", *case.roles, *(c.field.name for c in settings + reading)}
     return {
         "case": case,

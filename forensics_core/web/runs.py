@@ -31,7 +31,7 @@ def by_role(case: CaseFolder) -> dict[str, list[Text]]:
     return roles
 
 
-def names(texts: list[Text], case: CaseFolder) -> list[str]:
+def _names(texts: list[Text], case: CaseFolder) -> list[str]:
     """As a run calls them: with their upload's label or number, where that tells two apart."""
     found = [text.name for text in texts]
     for prefix in ({n: u["label"] for n, u in case.uploads.items()}, {n: n for n in case.uploads}):
@@ -45,7 +45,7 @@ def names(texts: list[Text], case: CaseFolder) -> list[str]:
 
 def _picked(texts: list[Text], case: CaseFolder) -> dict[str, Any]:
     sources: dict[str, Any] = {}
-    for text, name in zip(texts, names(texts, case), strict=True):
+    for text, name in zip(texts, _names(texts, case), strict=True):
         chosen = sources.setdefault(f"../../{case.uploads[text.upload]['path']}", {})
         chosen[text.name] = (name, text.author or None)
     return {"format_version": picks.FORMAT_VERSION, "sources": sources}
@@ -53,15 +53,21 @@ def _picked(texts: list[Text], case: CaseFolder) -> dict[str, Any]:
 
 def inspection(case: CaseFolder) -> dict[str, Any]:
     """The state of `inspect` on each role's texts, started anew whenever those change."""
-    roles = {r: _picked(t, case) for r, t in by_role(case).items() if t and r != LEFT_OUT}
-    if case.unread or not roles:
+    if case.unread or not case.texts:
         return {"state": "running" if case.unread else "idle"}
-    if not (job := case.cached("inspect", roles)).folder.exists():
+    job = case.cached("inspect", [(text.id, text.author, text.role) for text in case.texts])
+    if not job.folder.exists():
         job.folder.mkdir(parents=True)
-        for role, chosen in roles.items():
-            store(job.folder / f"{role}{picks.SUFFIX}", chosen)
-        corpus = {role: f"{role}{picks.SUFFIX}" for role in roles}
-        store(job.folder / "request.json", {"corpus": corpus, "reading": case.reading})
+        roles = {}
+        for role, texts in by_role(case).items():
+            # Texts that are left out are gone through only once, for their numbers of words.
+            if texts := [t for t in texts if role != LEFT_OUT or t.id not in case.words]:
+                store(job.folder / (file := role + picks.SUFFIX), _picked(texts, case))
+                roles[role] = (
+                    file,
+                    dict(zip(_names(texts, case), (t.id for t in texts), strict=True)),
+                )
+        store(job.folder / "request.json", {"roles": roles, "reading": case.reading})
         job.start("inspect")
     return job.status()
 
@@ -86,7 +92,9 @@ def _source(case: CaseFolder, role: str, texts: list[Text]) -> tuple[Any, set[st
     if len(used) == 1 and len(texts) == sizes[number := min(used)]:
         # Where authors are needed, a mailbox in a folder loses the other senders' messages.
         sifted = field.labelled and _noticed(case, number, "senders")
-        if not sifted and all(text.author == text.author_as_read for text in texts):
+        # A report may call texts after their folder, and loose files came in none.
+        loose = case.uploads[number]["loose"] and texts and not _noticed(case, number, "unreadable")
+        if not (sifted or loose) and all(text.author == text.author_as_read for text in texts):
             return f"../../{case.uploads[number]['path']}", used
     if bare:
         raise InputError(
@@ -101,7 +109,7 @@ def start(case: CaseFolder) -> str:
     """Check the case, write a task file into a new folder, and run that."""
     if case.unread:
         raise InputError("Some files are still being read. Wait until they are listed.")
-    filled = list(forms.controls(case.settings, case.data["settings"].get(case.task)))
+    filled = list(forms.controls(case.settings, case.data["settings"].get(case.task, {})))
     keys = {"task": case.task, **forms.keys(filled, case.registry), **case.reading}
     roles, used, corpus, lists = by_role(case), set[str](), dict[str, str](), dict[str, Any]()
     for role in case.roles:

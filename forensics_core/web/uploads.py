@@ -17,7 +17,6 @@ from forensics_core.corpus import files, limits, picks, zips
 from forensics_core.errors import InputError
 from forensics_core.index import MANIFEST
 from forensics_core.ledger import inside
-from forensics_core.names import count
 
 LONGEST_LIST = 100 * limits.MEGABYTE
 _ASIDE = re.compile(r"(?i).*\.toml|read_?me(\.\w+)?")
@@ -92,7 +91,7 @@ def copy(found: Iterable[files.File], folder: Path) -> None:
 
 
 def corpora(folder: Path, roles: Collection[str]) -> list[tuple[str, list[Path]]]:
-    """What arrived, as corpora: each with a label, and what lies at its top.
+    """What arrived, as corpora: each with its folder's name, if any, and what lies at its top.
 
     A whole case, with folders such as `known` and `questioned`, is several.
     """
@@ -111,10 +110,8 @@ def corpora(folder: Path, roles: Collection[str]) -> list[tuple[str, list[Path]]
     if _is_case((path.name + "/" * path.is_dir() for path in top), roles):
         named = [path for path in top if path.stem.casefold() in roles]
         top = [path for path in top if path not in named and not _ASIDE.fullmatch(path.name)]
-    found = [(path.name, [path]) for path in named]
-    if top:
-        several = f"{top[0].name} and {count(len(top) - 1, 'other')}"
-        found.append((top[0].name if len(top) == 1 else label or several, top))
+        label = label if top[1:] else ""
+    found = [("", [path]) for path in named] + [(label, top)] * bool(top)
     if not found:
         raise InputError("There were no files to add. Choose a folder that holds some.")
     return found

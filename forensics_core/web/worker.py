@@ -21,37 +21,35 @@ OPENING = 90
 
 def read(progress: Progress) -> dict[str, Any]:
     """An upload's texts into one file, and a row about each into another."""
-    from forensics_core.profiles.pipeline import Pipeline
-
-    request, registry, rows = stored(Path("request.json")), forensics.Registry(), []
+    request, rows = stored(Path("request.json")), []
     with collected_warnings() as notices:
-        documents = forensics.load(
-            request["path"], skip_unreadable=True, registry=registry, **request["reading"]
-        )
-    lengths = forensics.Batch.of(Pipeline(registry), documents).lengths.tolist()
+        documents = forensics.load(request["path"], skip_unreadable=True, **request["reading"])
     with open("texts.txt", "wb") as texts:
-        for d, words in zip(documents, lengths, strict=True):
+        for d in documents:
             # Marks are kept by name, so they survive reading the files in another way.
             mark = hashlib.sha256(d.name.encode(errors="backslashreplace")).hexdigest()[:16]
             span = texts.tell(), texts.write(d.text.encode(errors="backslashreplace"))
             opening = " ".join(d.text[: 10 * OPENING].split())[:OPENING]
             day = d.date.date().isoformat() if d.date else ""
-            rows.append((mark, d.name, d.author or "", words, day, opening, span))
+            rows.append((mark, d.name, d.author or "", day, opening, span))
     store(Path("rows.json"), rows)
     columns = sorted({column for document in documents for column in document.columns})
     return {"notices": [(n.kind, n.message) for n in notices], "columns": columns}
 
 
 def inspect(progress: Progress) -> dict[str, Any]:
-    """The trouble in each role's texts, less what reading them has shown already."""
+    """Each text's words, and the trouble in each role's texts that reading them has not shown."""
     time.sleep(0.5)  # Each change to the marks stops this job, and changes come in quick series.
-    request, registry = stored(Path("request.json")), forensics.Registry()
-    trouble = [
-        {"role": role, **asdict(notice)}
-        for role, path in request["corpus"].items()
-        for notice in forensics.inspect(path, registry=registry, **request["reading"]).warnings
-        if notice.kind not in ("unreadable", "passed-over")
-    ]
+    request, trouble = stored(Path("request.json")), []
+    words = stored(Path("../words.json")) or {}
+    for role, (path, ids) in request["roles"].items():
+        found = forensics.inspect(path, **request["reading"])
+        words |= {ids[text.document]: text.words for text in found.documents}
+        for notice in found.warnings:
+            if notice.kind not in ("unreadable", "passed-over"):
+                texts = [ids[name] for name in notice.documents if name in ids]
+                trouble.append({**asdict(notice), "role": role, "documents": texts})
+    store(Path("../words.json"), words)
     return {"trouble": trouble}
 
 
