@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from forensics_core.arrays import Bools, Floats, Ints
-from forensics_core.inference.metrics import Z95
+from forensics_core.inference.metrics import Z95, balanced_weights
 
 MOST_STEPS = 50
 PRIOR = 2.5
@@ -102,7 +102,7 @@ class Calibration:
         Trials of one of the `groups`, such as those that question one text, count as one piece of
         evidence. With `rising`, a higher score never lowers the ratio.
         """
-        weights = balanced(same, weights)
+        weights = balanced_weights(same, weights)
         groups = np.arange(len(same)) if groups is None else groups
         n_same, n_different = len(np.unique(groups[same])), len(np.unique(groups[~same]))
         inputs = scores.reshape(len(same), -1).T
@@ -153,12 +153,6 @@ class Calibration:
     def _design(self, scores: Floats) -> Floats:
         inputs = np.reshape(scores, (-1, len(self.slopes)))
         return np.column_stack([inputs, np.ones(len(inputs))])
-
-
-def balanced(same: Bools, weights: Floats | None = None) -> Floats:
-    """The weights, scaled so that each kind of trial has half of the total."""
-    weights = np.ones(len(same)) if weights is None else weights
-    return np.asarray(weights / np.where(same, weights @ same, weights @ ~same) / 2)
 
 
 def p_value(scores: Floats, trials: Floats, weights: Floats | None = None) -> Floats:

@@ -108,9 +108,10 @@ def equal_error_rate(scores: Floats, same: Bools) -> float:
     return float(np.interp(0, misses - false_alarms, misses))
 
 
-def balanced_weights(same: Bools) -> Floats:
-    """Weights that give each kind of trial half of the total, however many there are of it."""
-    return np.asarray(np.where(same, 0.5 / same.sum(), 0.5 / (~same).sum()))
+def balanced_weights(same: Bools, weights: Floats | None = None) -> Floats:
+    """The weights, or equal ones, scaled so that each kind of trial has half of the total."""
+    weights = np.ones(len(same)) if weights is None else weights
+    return np.asarray(weights / np.where(same, weights @ same, weights @ ~same) / 2)
 
 
 def accuracy(values: Floats, same: Bools) -> float:

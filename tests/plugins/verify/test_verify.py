@@ -95,7 +95,9 @@ def test_with_an_unlabelled_reference_the_known_texts_alone_must_validate():
         assert (answer["same"], answer["log10_lr"], answer["pan_value"]) == (None, None, 0.5)
         assert answer["reason"].startswith("too few calibration trials: 3 same-author")
     known = [text(0, n) for n in range(8)]
-    assert [a["same"] for a in verify(known, QUESTIONED, UNLABELLED).answers()] == [False, True]
+    other, own = verify(known, {**QUESTIONED, "own": text(0, 10)}, UNLABELLED).answers()
+    assert (own["same"], other["same"], other["log10_lr"] < 0) == (True, None, True)
+    assert other["reason"].startswith("not sure enough to say different")
 
 
 def test_every_ratio_lies_in_its_interval_and_the_error_rates_are_stored(tmp_path):

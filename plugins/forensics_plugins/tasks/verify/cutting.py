@@ -97,11 +97,13 @@ class _Cutter:
         return self._numbered(sampling.excerpts(self.batch, text, ranges), np.full(2, text))
 
     def probes(self, texts: Ints, most: int, band: int) -> Ints:
-        """To be questioned in trials. Texts far shorter than the band are not, unless most are."""
+        """To be questioned in trials. Texts far shorter than the band are not, unless needed."""
         if band == WHOLE or not len(texts):
             return evenly(texts, most)
         lengths = self.batch.lengths[texts]
-        texts = texts[lengths >= min(band / 2, np.median(lengths))]
+        texts = texts[
+            lengths >= min(band / 2, np.median(lengths), np.sort(lengths)[-FEWEST_WORKS:][0])
+        ]
         # Drawn work by work: the trials' weights make the authors equal.
         works = np.unique(self.works[texts], return_inverse=True)[1]
         most = min(most, MOST_EACH * (works.max() + 1))

@@ -26,6 +26,10 @@ OUTSIDE = (
     "and also the candidate at another time or on another subject"
 )
 TOO_CLOSE = "too close to call"
+ONE_AUTHOR = (
+    "not sure enough to say different: the known texts alone cannot show how much a writer may "
+    "change. Give a `reference` with a folder of several texts for each author"
+)
 
 
 @dataclass(frozen=True)
@@ -105,6 +109,8 @@ class DecisionRule:
             return None, OUTSIDE
         if not strength(ratio):
             return None, TOO_CLOSE
+        if ratio < 0 and not np.ptp(self.trials.authors[self.trials.same]):
+            return None, ONE_AUTHOR
         if (share := p_different if ratio > 0 else p_same) <= self.risk:
             return ratio > 0, None
         whose = (
