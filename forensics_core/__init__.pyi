@@ -116,11 +116,13 @@ from forensics_core.registry.scaffold import new_plugin as new_plugin
 from forensics_core.reporting import drawing as drawing
 from forensics_core.reporting import plots as plots
 from forensics_core.reporting.blocks import Block as Block
+from forensics_core.reporting.blocks import Choice as Choice
 from forensics_core.reporting.blocks import Code as Code
 from forensics_core.reporting.blocks import Concordance as Concordance
 from forensics_core.reporting.blocks import Figure as Figure
 from forensics_core.reporting.blocks import Fold as Fold
 from forensics_core.reporting.blocks import Heading as Heading
+from forensics_core.reporting.blocks import Later as Later
 from forensics_core.reporting.blocks import Marked as Marked
 from forensics_core.reporting.blocks import Points as Points
 from forensics_core.reporting.blocks import Run as Run
@@ -129,6 +131,8 @@ from forensics_core.reporting.blocks import Story as Story
 from forensics_core.reporting.blocks import either as either
 from forensics_core.reporting.blocks import marked as marked
 from forensics_core.reporting.drawing import Canvas as Canvas
+from forensics_core.reporting.wording import how_often as how_often
+from forensics_core.reporting.wording import series as series
 from forensics_core.runner.case import Case as Case
 from forensics_core.runner.case import candidates as candidates
 from forensics_core.runner.case import left_out as left_out

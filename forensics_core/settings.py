@@ -187,6 +187,9 @@ class Settings(_Declared):
         flags=["--select"],
         convert=_selections,
     )
+    note: str | None = setting(
+        "A line for the head of the report.", default=None, example="Case 12, exhibits A to D"
+    )
     skip_unreadable: bool = setting("Go on without unreadable files.", default=False)
     keep_gutenberg: bool = setting("Keep Project Gutenberg's header and licence.", default=False)
     plugins: list[str] = setting(

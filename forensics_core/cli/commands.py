@@ -102,8 +102,9 @@ def _how(
         if as_json:
             terminal.write(terminal.json_text((out / "results.json").read_text("utf-8")))
         else:
-            terminal.show_tables(table for table in result.tables.values() if table.main)
-        terminal.say(f"Results are in {out}")
+            terminal.show_finding(result.outline(), result.tables.values())
+        rest = f"`forensics report {out}` writes" if no_report else f"{out / 'report.html'} has"
+        terminal.say(f"Results are in {out}\n{rest} the evidence and the limits.")
 
     return carry_out
 

@@ -1,4 +1,4 @@
-"""Fits a table to the terminal's width: as a grid, or as a record for each row."""
+"""Fits a finding to the terminal: its words as lines, and a table as a grid or as records."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,9 +8,32 @@ from rich.console import Console, RenderableType
 from rich.table import Table as Grid
 from rich.text import Text
 
+from forensics_core.reporting.blocks import Block, Code, Fold, Heading, Points
+from forensics_core.tables import Table
+
 Row = Sequence[str]
+POINTS = 8
 GAP = 2
 """Spaces between columns, and before and between a record's fields."""
+
+
+def said(finding: Sequence[Block]) -> tuple[list[str], list[Table]]:
+    """A finding's lines, and its tables, folded or not. The rest can be seen only on a page."""
+    lines, tables = list[str](), list[Table]()
+    for block in finding:
+        if isinstance(block, str):
+            lines += [block, ""] * bool(block)
+        elif isinstance(block, Heading | Code):
+            lines += block.text.splitlines()
+        elif isinstance(block, Points):
+            more = len(block.items) - POINTS
+            lines += [f"- {item}" for item in block.items[:POINTS]]
+            lines += [*[f"... {more:,} more in the report"] * (more > 0), ""]
+        elif isinstance(block, Table):
+            tables.append(block)
+        elif isinstance(block, Fold):
+            tables += said(block.blocks)[1]
+    return lines, tables
 
 
 def fitted(

@@ -8,13 +8,21 @@ import time
 import traceback as tracebacks
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from forensics_core.errors import InputError, PluginError
+from forensics_core.names import listing
 from forensics_core.runtime import Progress
 from forensics_core.tables import SHOWN_ROWS, Table, printable, shown
 
-SHOWN_WARNINGS = 10
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from forensics_core.reporting.blocks import Story
+
+SHOWN_WARNINGS, SHOWN_TABLES = 10, 3
+SCREEN, FEWEST_ROWS = 24, 12
+"""Lines of the smallest screen, and rows that a table gets even there."""
 PATIENCE = 1.0
 """Seconds before progress is shown."""
 LOG_EVERY = 15.0
@@ -76,11 +84,55 @@ def prints_aside() -> Iterator[None]:
         os.close(kept)
 
 
+def show_finding(story: "Story", tables: Iterable[Table]) -> None:
+    """The finding's words, then as much of its tables, or else of the main ones, as fits."""
+    from rich.text import Text
+
+    from forensics_core.cli.layout import said
+
+    console = _console()
+    lines, own = said(story.finding)
+    wanted = own or [table for table in tables if table.main]
+    console.print(Text(printable(story.question), "bold"), end="\n\n")
+    room = max(console.height, SCREEN) if sys.stdout.isatty() else 2 * SCREEN
+    for line in map(printable, lines):
+        console.print(Text(line))
+        room -= len(line) // min(console.width, 100) + 1
+    printed, rest = wanted[:SHOWN_TABLES], wanted[SHOWN_TABLES:]
+    # Each table needs lines for its title, heading and note, and the command for its last words.
+    show_tables(printed, max((room - 4) // max(len(printed), 1) - 5, FEWEST_ROWS))
+    if rest:
+        console.print(Text(f"More tables: {listing([t.name or t.title for t in rest])}."))
+
+
 def show_tables(tables: Iterable[Table], most: int | None = SHOWN_ROWS) -> None:
-    from rich.console import Console, Group
+    from rich.console import Group
     from rich.text import Text
 
     from forensics_core.cli.layout import fitted
+
+    console = _console()
+    for table in tables:
+        wanted = table.brief or table.columns
+        filled = {at: number for at, number in table.filled(most) if table.columns[at] in wanted}
+        headings = [shown(table.columns[at]) for at in filled]
+        rows = [[shown(row[at]) for at in filled] for row in table.rows[:most]]
+        where = f"{printable(table.name)}.csv" if table.name else "the report"
+        if table.title:
+            console.print(Text(printable(table.title), "bold"))
+        if filled:
+            console.print(Group(*fitted(console, headings, rows, list(filled.values()))))
+        if len(rows) < len(table.rows):
+            console.print(Text(f"... {len(table.rows) - len(rows):,} more in {where}"))
+        elif table.brief:
+            console.print(Text(f"More columns are in {where}"))
+        if table.note:
+            console.print(Text(printable(table.note)))
+        console.print()
+
+
+def _console() -> "Console":
+    from rich.console import Console
 
     class Output(Console):
         def on_broken_pipe(self) -> None:
@@ -88,23 +140,8 @@ def show_tables(tables: Iterable[Table], most: int | None = SHOWN_ROWS) -> None:
 
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
-    # In a pipe or a file every row stays on one line, for grep.
-    console = Output(width=None if sys.stdout.isatty() else 10_000)
-    for table in tables:
-        wanted = table.brief or table.columns
-        filled = {at: number for at, number in table.filled(most) if table.columns[at] in wanted}
-        headings = [shown(table.columns[at]) for at in filled]
-        rows = [[shown(row[at]) for at in filled] for row in table.rows[:most]]
-        console.print(Text(printable(table.title), "bold"))
-        if filled:
-            console.print(Group(*fitted(console, headings, rows, list(filled.values()))))
-        if len(rows) < len(table.rows):
-            console.print(Text(f"... {len(table.rows) - len(rows)} more in {table.name}.csv"))
-        elif table.brief:
-            console.print(Text(f"More columns are in {table.name}.csv"))
-        if table.note:
-            console.print(Text(printable(table.note)))
-        console.print()
+    # In a pipe or a file every row and paragraph stays on one line, for grep.
+    return Output(width=None if sys.stdout.isatty() else 10_000)
 
 
 def json_text(text: str) -> str:

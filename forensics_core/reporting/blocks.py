@@ -2,9 +2,11 @@
 
 import base64
 import html
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, TypeAlias
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from forensics_core.errors import InputError
 from forensics_core.tables import Table, printable
@@ -13,8 +15,8 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 Run = tuple[str, str]
-"""Some text and how it is marked: "", "for", "against" or "shared". For a shade of the first two,
-add " faint" or " strong"."""
+"""Some text and how it is marked: "", "for", "against", "shared", or "gap" for a remark that
+stands in place of some text. For a shade of the first two, add " faint" or " strong"."""
 
 
 class Drawn(str):
@@ -76,10 +78,12 @@ class Fold:
 
 @dataclass(frozen=True)
 class Choice:
-    """Alternatives, of which a menu shows one."""
+    """Alternatives, of which a menu shows one. Menus with one label move together."""
 
     label: str
     options: Mapping[str, Sequence["Block"]]
+    printed: bool = True
+    """Whether paper gets every alternative, or only the chosen one."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,8 @@ class Marked:
 
     runs: Sequence[Run]
     legend: Mapping[str, str]
+    picks: Choice | None = None
+    """A menu whose nth alternative after the first lights only the nth of `marked`'s `picks`."""
 
 
 @dataclass(frozen=True)
@@ -104,8 +110,16 @@ class SideBySide:
     sides: Sequence[tuple[str, Sequence[Run]]]
 
 
+@dataclass(frozen=True)
+class Later:
+    """Blocks that are made only for the page, so that the terminal does not wait for them."""
+
+    make: Callable[[], Iterable["Block"]]
+
+
 Block: TypeAlias = (
     str
+    | Later
     | Table
     | Figure
     | Heading
@@ -121,7 +135,7 @@ Block: TypeAlias = (
 
 @dataclass(frozen=True)
 class Story:
-    """A task's part of the report."""
+    """A task's part of the report. The terminal prints the words and tables of its finding."""
 
     question: str
     finding: Sequence[Block]
@@ -131,6 +145,24 @@ class Story:
     validation: Sequence[Block] = field(default_factory=list)
     handouts: Callable[[], Mapping[str, "Story"]] = dict
     """Pages to hand to others, by path. Each holds its own story and nothing else of the run."""
+
+    def whole(self) -> "Story":
+        """With everything made that was left for later."""
+        parts = ("finding", "evidence", "comparison", "validation")
+        made: dict[str, Any] = {part: list(_made(vars(self)[part])) for part in parts}
+        return replace(self, **made)
+
+
+def _made(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Later):
+            yield from _made(block.make())
+        elif isinstance(block, Fold):
+            yield replace(block, blocks=list(_made(block.blocks)))
+        elif isinstance(block, Choice):
+            yield replace(block, options={k: list(_made(v)) for k, v in block.options.items()})
+        else:
+            yield block
 
 
 def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
@@ -143,16 +175,32 @@ def figures_in(blocks: Iterable[Block]) -> Iterator[Figure]:
             yield from figures_in(b for option in block.options.values() for b in option)
 
 
-def marked(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Run]:
-    """The text in runs. Where spans overlap, the later one's mark holds."""
-    marks = [""] * len(text)
+def marked(
+    text: str,
+    spans: Iterable[tuple[int, int, str]],
+    picks: Sequence[Iterable[Sequence[int]]] = (),
+) -> list[Run]:
+    """The text in runs. Where spans overlap, the later one's mark holds.
+
+    Each of `picks` holds the starts and ends of something that a reader may pick out.
+    """
+    marks, picked = dict[int, str](), defaultdict[int, str](str)
     for start, end, mark in spans:
-        marks[start:end] = [mark] * len(marks[start:end])
-    cuts = [at for at in range(len(text)) if not at or marks[at] != marks[at - 1]]
-    return [(text[a:b], marks[a]) for a, b in zip(cuts, [*cuts[1:], len(text)], strict=False)]
+        marks.update(dict.fromkeys(range(start, end), mark))
+    for number, places in enumerate(picks, 1):
+        for at in {at for start, end in places for at in range(start, end)}:
+            picked[at] += f" pick-{number}"
+    marks |= {at: (marks.get(at, "") + own).strip() for at, own in picked.items()}
+    edges = {e for at, m in marks.items() for e in (at, at + 1) if marks.get(2 * e - at - 1) != m}
+    cuts = sorted({0, len(text), *(edge for edge in edges if edge < len(text))})
+    return [(text[a:b], marks.get(a, "")) for a, b in pairwise(cuts)]
 
 
-def either(label: str, options: Mapping[str, Sequence[Block]]) -> list[Block]:
+def either(
+    label: str, options: Mapping[str, Sequence[Block]], *, printed: bool = True
+) -> list[Block]:
     """A menu only where there is something to choose."""
     options = {name: blocks for name, blocks in options.items() if blocks}
-    return [Choice(label, options)] if len(options) > 1 else [*next(iter(options.values()), [])]
+    if len(options) > 1:
+        return [Choice(label, options, printed)]
+    return [*next(iter(options.values()), [])]

@@ -2,6 +2,7 @@
 
 Text stays text in the SVG, so the reader's own fonts draw any script. Matplotlib cannot measure
 such text, so margins come from the labels' widths in terminal cells instead.
+Matplotlib is imported only when something is drawn.
 """
 
 import io
@@ -9,20 +10,19 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 
 from forensics_core.reporting.blocks import Drawn
 from forensics_core.tables import printable
 
-WIDTH, ROW, FONT = 420.0, 15.0, 10.0
-"""In points: a picture's width, a labelled row's height and the text's size."""
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WIDTH, ROW, FONT = 330.0, 15.0, 10.0
+"""In points: a picture's width, a labelled row's height and the text's size. At this width the
+text can still be read where the picture shrinks to a phone's screen."""
 CELL = 0.66 * FONT
 """A generous width for one terminal cell of text."""
 INK, GREY, FAINT = "#1c2430", "#6b7480", "#d9dde3"
@@ -51,6 +51,8 @@ _STYLE: Any = {
 @contextmanager
 def styled() -> Iterator[None]:
     """The report's style, whatever the user's own matplotlibrc says."""
+    import matplotlib
+
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
@@ -67,6 +69,15 @@ def label(text: object, cells: int = 26) -> str:
         kept -= 1
         short = f"{whole[: kept // 2]}…{whole[len(whole) - (kept + 1) // 2 :]}"
     return short
+
+
+def wrapped(name: object, cells: int = 22) -> list[str]:
+    """The whole of a name, in lines of even length."""
+    text = printable(str(name))
+    if cell_len(text) <= cells:
+        return [text]
+    count = -(-cell_len(text) // (cells - 1))
+    return chop_cells(text, min(cell_len(text) // count + 2, cells))
 
 
 def room(labels: Iterable[str]) -> float:
@@ -92,26 +103,31 @@ class Canvas:
         bottom: float = 38,
         legend: Sequence[tuple[str, dict[str, Any]]] = (),
     ) -> None:
-        names = [label(name, 54) for name, _ in legend]
-        across = max(int((WIDTH - 8) // (room(names) + 22)), 1)
-        top += ROW * -(-len(names) // across)
+        from matplotlib.figure import Figure
+        from matplotlib.lines import Line2D
+
+        names = [wrapped(name, 42) for name, _ in legend]
+        wide = room(line for lines in names for line in lines) + 22
+        across, tall = max(int((WIDTH - 8) // wide), 1), ROW * max(map(len, names), default=0)
+        top += tall * -(-len(names) // across)
         self.height = total = height + top + bottom
         self.figure = Figure((WIDTH / 72, total / 72))
         self.axes: Axes = self.figure.add_axes(
             (left / WIDTH, bottom / total, 1 - (left + right) / WIDTH, height / total)
         )
         for at, (name, (_, style)) in enumerate(zip(names, legend, strict=True)):
-            x = (8 + at % across * (room(names) + 22)) / WIDTH
-            y = 1 - (4 + ROW * (at // across + 0.5)) / total
+            x = (8 + at % across * wide) / WIDTH
+            y = 1 - (4 + tall * (at // across + 0.5)) / total
             key = {"linestyle": "none", "markevery": [1], **style}
             self.figure.add_artist(Line2D([x + d / WIDTH for d in (0, 8, 16)], [y] * 3, **key))
-            self.figure.text(x + 21 / WIDTH, y, name, va="center_baseline")
+            self.figure.text(x + 21 / WIDTH, y, "\n".join(name), va="center")
 
     @staticmethod
     def rows(names: Sequence[object], step: float = ROW, **more: Any) -> "Canvas":
         """With a labelled row for each name, the first on top at y = 0."""
-        labels = [label(name) for name in names]
-        canvas = Canvas(step * len(labels), left=room(labels), **more)
+        labels = ["\n".join(wrapped(name)) for name in names]
+        step += (FONT + 2) * max((text.count("\n") for text in labels), default=0)
+        canvas = Canvas(step * len(labels), left=room("\n".join(labels).split("\n")), **more)
         canvas.axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[])
         canvas.name_rows(range(len(labels)), labels)
         return canvas
@@ -122,16 +138,19 @@ class Canvas:
         x, align = (-6 / WIDTH / box.width, "right") if side == "left" else (1.02, "left")
         across = self.axes.get_yaxis_transform()
         for y, name in zip(places, labels, strict=True):
-            self.axes.text(x, y, name, transform=across, ha=align, va="center_baseline")
+            middle = "center" if "\n" in name else "center_baseline"
+            self.axes.text(x, y, name, transform=across, ha=align, va=middle)
 
     def finished(self, title: str) -> str:
         """As SVG, with this title under a lightly ruled horizontal axis."""
         self.axes.set(xlabel=title, axisbelow=True)
-        self.axes.locator_params(axis="x", nbins=5)
+        self.axes.locator_params(axis="x", nbins=4)
         self.axes.grid(axis="x", color=FAINT, linewidth=0.5)
         return self.svg()
 
     def svg(self) -> str:
+        from matplotlib.backends.backend_svg import FigureCanvasSVG
+
         stream = io.StringIO()
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         FigureCanvasSVG(self.figure).print_svg(stream, metadata=blank)  # type: ignore[no-untyped-call]

@@ -25,12 +25,14 @@ def files(story: Story, warnings: Sequence[Any], provenance: dict[str, Any]) -> 
     """report.html, each of its pictures as SVG, and its handouts."""
     import jinja2
 
-    limits = [*story.limits]
+    limits, note = [*story.limits], provenance["task"].get("note")
     if warnings:
-        limits.append(f"The run gave {count(len(warnings), 'warning')}: see the corpus, below.")
+        limits.append(
+            f"The run gave {count(len(warnings), 'warning')}: see “Texts and warnings”, below."
+        )
     sections = {
         **_sections(story),
-        "Corpus and warnings": list(_corpus(warnings, provenance)),
+        "Texts and warnings": list(_corpus(warnings, provenance)),
         "Provenance": list(_provenance(provenance)),
     }
     environment = jinja2.Environment(
@@ -51,15 +53,17 @@ def files(story: Story, warnings: Sequence[Any], provenance: dict[str, Any]) -> 
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         version=provenance["versions"]["text-forensics"],
     )
-    handouts = story.handouts()
+    handouts = {path: handout.whole() for path, handout in story.handouts().items()}
     links = {quote(path): handout.question for path, handout in handouts.items()}
     pictures = figures_in(
         block for blocks in (story.finding, *sections.values()) for block in blocks
     )
     return {
-        "report.html": render(story=story, limits=limits, sections=sections, links=links),
+        "report.html": render(
+            story=story, limits=limits, sections=sections, links=links, note=note
+        ),
         **{
-            path: render(story=own, limits=own.limits, sections=_sections(own), links={})
+            path: render(story=own, limits=own.limits, sections=_sections(own), links={}, note=None)
             for path, own in handouts.items()
         },
         **{f"figures/{figure.name}.svg": figure.svg for figure in pictures},
@@ -103,17 +107,22 @@ def _provenance(provenance: dict[str, Any]) -> Iterator[Block]:
     import tomli_w
 
     task, versions = provenance["task"], provenance["versions"]
+    yield (
+        "This is the record by which another examiner can check the work. A file's SHA-256 is a "
+        "fingerprint that changes if the file does."
+    )
     yield "To repeat the run, go to the folder of these results, with the texts where they were:"
     yield Code(shlex.join(["forensics", "run", "task.toml", *_flags(task)]))
+    recipes = tomli_w.dumps({"method": provenance["methods"]})
     yield Fold("The task", [Code(tomli_w.dumps(task))])
-    yield Fold("The methods' recipes", [Code(tomli_w.dumps({"method": provenance["methods"]}))])
+    yield Fold("The methods' recipes", [Code(recipes)], printed=False)
     rows = [(name, version) for name, version in versions.items() if isinstance(version, str)]
     rows += versions["libraries"].items()
     rows += [
         (f"plugin {p['plugin']}", f"{p['distribution'] or 'local'} {p['version'] or ''}")
         for p in versions["plugins"]
     ]
-    yield Fold("Versions", [Table("", "", ("software", "version"), rows)])
+    yield Fold("Versions", [", ".join(f"{name} {version}".strip() for name, version in rows)])
     read = provenance["files"]
     lines = [f"{f['sha256']}  {f['corpus']}: {printable(f['document'])}" for f in read[:FILES]]
     lines += ["The rest are in results.json."] * (len(read) > FILES)

@@ -125,11 +125,18 @@ class Result:
         return {figure.name: figure for part in parts for figure in figures_in(part)}
 
     def story(self) -> Story:
-        """The task's part of the report."""
-        if self.declared and self.declared.report:
-            from forensics_core.reporting.drawing import styled
+        """The task's part of the report, with its pictures drawn."""
+        from forensics_core.reporting.drawing import styled
 
-            with blame(f"task '{self.task}'"), styled():
+        with styled():
+            story = self.outline()
+            with blame(f"task '{self.task}'"):
+                return story.whole()
+
+    def outline(self) -> Story:
+        """The same without making what the task left for `Later`. The terminal prints this."""
+        if self.declared and self.declared.report:
+            with blame(f"task '{self.task}'"):
                 return cast(Story, self.declared.function("report")(self))
         tables = self.tables.values()
         absent = f"No installed plugin has the task '{self.task}', so only its tables are shown."

@@ -29,10 +29,10 @@ def case(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_attribute_prints_the_ranking_and_writes_the_results():
+def test_attribute_prints_the_finding_and_writes_the_results():
     done = forensics("attribute known questioned -m fcd,cng --out out")
     assert done.exit_code == 0, done.output
-    assert "margin" in done.stdout
+    assert "rather than" in done.stdout
     assert "agree on 3 of 3" in done.stdout
     data = json.loads(Path("out/results.json").read_text())
     assert {"format_version", "warnings", "provenance"} <= data.keys()

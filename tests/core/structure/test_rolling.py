@@ -119,7 +119,7 @@ def test_a_short_text_gets_no_verdict(text, known):
     result = rolling([text], copied=["0-2"])
     assert result["methods"]["auto"]["verdicts"][0]["voices"] is None
     assert [warning["kind"] for warning in result["warnings"]] == ["short"]
-    assert "too short to tell" in result.tables["stretches/auto"].note
+    assert "too short to tell" in result.outline().finding[0]
     assert followed(text, known)["stretches"][0]["author"] is None
 
 

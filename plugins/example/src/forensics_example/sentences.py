@@ -10,12 +10,14 @@ from forensics_core import (
     CorpusValue,
     Figure,
     Findings,
+    Later,
     Result,
     Settings,
     Story,
     Table,
     Task,
     corpus_key,
+    plots,
     setting,
 )
 
@@ -43,11 +45,10 @@ def tables(result: Result) -> Iterator[Table]:
 
 
 def report(result: Result) -> Story:
-    from forensics_core import plots  # Only here, since it loads matplotlib.
-
     medians = result["medians"]
     longest = [author for author, words in medians.items() if words == max(medians.values())]
-    picture = Figure("sentences", "Each author's median sentence.", plots.bars(medians, "words"))
+    caption = "Each author's median sentence."
+    picture = Later(lambda: [Figure("sentences", caption, plots.bars(medians, "words"))])
     finding = f"The longest sentences are those of {' and '.join(longest)}."
     return Story(QUESTION, [finding, picture], ["Genre changes the length of sentences too."])
 

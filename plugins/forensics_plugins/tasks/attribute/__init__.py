@@ -52,6 +52,12 @@ class Settings(SampledSettings):
     evidence: int | list[str] | None = setting(
         "The texts whose answers to explain, or how many.", default=None, example=5, least=0
     )
+    rivals: int | list[str] | None = setting(
+        "The candidates to set the top one against in the evidence, or how many.",
+        default=None,
+        example=5,
+        least=1,
+    )
     shortlist: int | Literal["all"] | None = setting(
         "From an index: authors to compare each text with, or 'all'.",
         default=None,

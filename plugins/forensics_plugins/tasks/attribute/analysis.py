@@ -72,7 +72,9 @@ def _compared(case: Case[Settings], batches: Sequence[Batch], wanted: set[str]) 
         attributor = classifier.attributor
         found = classifier.findings(questioned, reliability=case.settings.reliability)
         methods[attributor.method.name] = found
-        found["evidence"] = evidence.gather(attributor, questioned, found["answers"], wanted)
+        found["evidence"] = evidence.gather(
+            attributor, questioned, found["answers"], wanted, case.settings.rivals
+        )
     return methods
 
 

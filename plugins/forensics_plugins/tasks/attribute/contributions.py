@@ -6,7 +6,7 @@ average, to the margins of the two candidates' own texts. So a word that everyon
 nothing by being there, and a word of the runner-up's counts by being absent.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -47,13 +47,16 @@ class Contributions:
 
     def terms(
         self, text: Batch, distances: Floats, pair: Sequence[str], most: int
-    ) -> Iterator[Term]:
-        """Each view's `most` strongest features for the first of the pair, and for the second."""
+    ) -> tuple[list[Term], float]:
+        """Each view's `most` strongest features for the first of the pair, and for the second.
+
+        With them comes the weight of all features, listed or not, whichever way they point.
+        """
         classifier = self.classifier
         authors = tuple(classifier.authors.index(author) for author in pair)
         best, rival = (classifier.model.weights(distances, author) for author in authors)
         if best is None or rival is None:
-            return
+            return [], 0.0
         views, strong = {}, set[int]()
         for view, (space, weights) in enumerate(zip(classifier.spaces, best - rival, strict=True)):
             keys, shares = self._split(space, text, weights)
@@ -66,10 +69,12 @@ class Contributions:
             views[view] = keys, shares
             strong.update(*(keys[_highest(keys, sign * shares, most)].tolist() for sign in (1, -1)))
         # A word has one key in every view, so its lesser shares elsewhere come along.
+        terms = []
         for view, (keys, shares) in views.items():
             some = among(keys, np.array(sorted(strong), np.uint64))
             for key, share in zip(keys[some].tolist(), shares[some].tolist(), strict=True):
-                yield Term(view, key, self._names.get(key), share)
+                terms.append(Term(view, key, self._names.get(key), share))
+        return terms, sum(float(np.abs(shares).sum()) for _, shares in views.values())
 
     def _average(
         self, space: FittedView, authors: Sequence[int], weights: Floats

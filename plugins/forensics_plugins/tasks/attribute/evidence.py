@@ -1,8 +1,9 @@
-"""Why a method preferred its top candidate to the runner-up: features, found in the texts."""
+"""Why a method preferred its top candidate to each rival: features, found in the texts."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
@@ -14,16 +15,22 @@ from forensics_core import (
     Batch,
     Builder,
     Classifier,
+    Ints,
     Measure,
     Occurrences,
+    listing,
     unknown,
+    warn,
     whole_name,
 )
 from forensics_plugins.tasks.attribute.contributions import Contributions, Term
-from forensics_plugins.tasks.attribute.tables import varied
+from forensics_plugins.tasks.attribute.recount import Query, recount
+from forensics_plugins.tasks.attribute.tables import varied, weighed
 
 ALL, FEW = 30, 5
 """By default every text of a run with up to ALL is explained, and FEW of a larger one."""
+COMPARISONS = 48
+"""By default a run with up to ALL texts has room for this many pairs of a text and a rival."""
 FOR, AGAINST = 15, 8
 """Features listed on each side."""
 LINES, CONTEXT = 2, 50
@@ -40,6 +47,17 @@ class _Feature:
     kind: str
     share: float = 0.0
     places: list[Occurrences] = field(default_factory=list)
+    """In the text, and in each of the two authors' known texts."""
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """One text between two authors."""
+
+    text: int
+    pair: tuple[str, str]
+    features: list[tuple[str, _Feature]]
+    weight: float
 
 
 def chosen(asked: int | Sequence[str] | None, names: Sequence[str], report: bool) -> set[str]:
@@ -54,11 +72,20 @@ def chosen(asked: int | Sequence[str] | None, names: Sequence[str], report: bool
 
 
 def gather(
-    attributor: Attributor, texts: Batch, answers: Sequence[Answer], wanted: set[str]
+    attributor: Attributor,
+    texts: Batch,
+    answers: Sequence[Answer],
+    wanted: set[str],
+    rivals: int | Sequence[str] | None = None,
 ) -> list[dict[str, Any]]:
     """The evidence for the wanted texts' answers, where the rule and a measure can give any."""
     if texts.tabled:
         return []
+    if rivals is None:
+        rivals = max(COMPARISONS // max(len(wanted), 1), 2) if len(texts) <= ALL else 2
+    elif not isinstance(rivals, int) and (strange := set(rivals) - set(attributor.authors)):
+        message = f"`rivals` names {listing(sorted(strange))}, not among the candidates compared."
+        warn("rivals", message)
     by_classifier: dict[Classifier, list[int]] = defaultdict(list)
     for text, (length, answer) in enumerate(zip(texts.lengths.tolist(), answers, strict=True)):
         name = answer["document"]
@@ -66,36 +93,74 @@ def gather(
             by_classifier[attributor.classifier_for(length)].append(text)
     found = {}
     for classifier, rows in by_classifier.items():
-        pairs = [list(answers[row]["scores"])[:2] for row in rows]
-        some = explained(classifier, attributor.known, texts[rows], pairs)
+        lineups = [_lineup(answers[row], rivals) for row in rows]
+        some = explained(classifier, attributor.known, texts[rows], lineups)
         found.update({entry["document"]: entry for entry in some})
     return [found[name] for name in texts.names if name in found]
 
 
+def _lineup(answer: Answer, rivals: int | Sequence[str]) -> list[str]:
+    """The top candidate, the runner-up, and any other rivals that are wanted."""
+    best, second, *rest = answer["scores"]
+    if isinstance(rivals, int):
+        return [best, second, *rest[: rivals - 1]] if weighed(answer) else [best, second]
+    return [best, second, *(author for author in rest if author in rivals)]
+
+
 def explained(
-    classifier: Classifier, known: Batch, texts: Batch, pairs: Sequence[Sequence[str]]
+    classifier: Classifier, known: Batch, texts: Batch, lineups: Sequence[Sequence[str]]
 ) -> Iterator[dict[str, Any]]:
-    """For each text, what speaks for the first author of its pair, and for the second."""
+    """For each text, what speaks for the first author of its lineup, and for each of the others."""
     if not any(space.measure.overrides(Measure, "explain") for space in classifier.spaces):
         return
-    distances = classifier.distances(texts)
-    split = Contributions(classifier).terms
-    terms = [
-        list(split(texts[[n]], distances[:, n], pair, 2 * FOR)) for n, pair in enumerate(pairs)
-    ]
-    involved = {author for pair in pairs for author in pair}
+    involved = {author for lineup in lineups for author in lineup}
     known = known[[n for n, document in enumerate(known) if document.author in involved]]
+    authors = np.array([document.author for document in known], object)
+    own = {author: np.flatnonzero(authors == author) for author in involved}
+    comparisons = list(_compared(classifier, known, texts, lineups))
+    _recount(comparisons, texts, known, own)
+    for text, document in enumerate(texts):
+        sides = []
+        for comparison in (c for c in comparisons if c.text == text):
+            words = [int(known.lengths[own[author]].sum()) for author in comparison.pair]
+            words.insert(0, int(texts.lengths[text]))
+            features = [_described(*item, words) for item in comparison.features]
+            facts = {"words": words, "features": features, "weight": round(comparison.weight, 6)}
+            sides.append({"runner_up": comparison.pair[1], **facts})
+        if sides:
+            pair = lineups[text][0], sides[0]["runner_up"]
+            yield {
+                "document": document.name,
+                "best": pair[0],
+                **sides[0],
+                "rivals": sides[1:],
+                "text": document.text[:SHOWN_TEXT],
+                "offset": document.offset,
+                "characters": len(document.text),
+                "strips": _strips(classifier, texts[[text]], *(known[own[a]] for a in pair)),
+            }
+
+
+def _compared(
+    classifier: Classifier, known: Batch, texts: Batch, lineups: Sequence[Sequence[str]]
+) -> Iterator[_Comparison]:
+    """With the features worth listing, and their places as the method saw them."""
+    distances, split = classifier.distances(texts), Contributions(classifier).terms
+    splits = [
+        (text, (best, rival), *split(texts[[text]], distances[:, text], (best, rival), 2 * FOR))
+        for text, (best, *rivals) in enumerate(lineups)
+        for rival in rivals
+    ]
     authors = np.array([document.author for document in known], object)
     found = []
     for view, space in enumerate(classifier.spaces):
-        keys = np.array([t.key for own in terms for t in own if t.view == view], np.uint64)
-        found.append([space.occurrences(batch, keys) for batch in (texts, known)])
-    for text, (document, pair, own) in enumerate(zip(texts, pairs, terms, strict=True)):
-        if not own:
-            continue
+        keys = {term.key for _, _, terms, _ in splits for term in terms if term.view == view}
+        sought = np.array(sorted(keys), np.uint64)
+        found.append([space.occurrences(batch, sought) for batch in (texts, known)])
+    for text, pair, terms, weight in splits:
         sides = [np.arange(len(texts)) == text, *(authors == author for author in pair)]
         features: dict[str, _Feature] = {}
-        for term in own:
+        for term in terms:
             here, there = (places[term.key] for places in found[term.view])
             places = [p.within(c) for p, c in zip((here, there, there), sides, strict=True)]
             _merge(features, term, places)
@@ -104,24 +169,41 @@ def explained(
         for order, sign, most in ((ranked, 1, FOR), (ranked[::-1], -1, AGAINST)):
             side = [item for item in order if item[1].share * sign > 0]
             listed += varied(side, [feature.kind for _, feature in side], most)
-        words = [int(texts.lengths[text]), *(int(known.lengths[c].sum()) for c in sides[1:])]
-        yield {
-            "document": document.name,
-            "best": pair[0],
-            "runner_up": pair[1],
-            "words": words,
-            "features": [_described(*item, words) for item in listed],
-            "text": document.text[:SHOWN_TEXT],
-            "offset": document.offset,
-            "characters": len(document.text),
-            "strips": _strips(
-                classifier, texts[[text]], *(known[np.flatnonzero(c)] for c in sides[1:])
-            ),
-        }
+        if terms:
+            yield _Comparison(text, pair, listed, weight)
+
+
+def _recount(
+    comparisons: Sequence[_Comparison], texts: Batch, known: Batch, own: Mapping[str, Ints]
+) -> None:
+    """Give words and characters the places where a reader would find them."""
+    asked = [
+        ((spelling, feature.kind == "words"), feature, comparison)
+        for comparison in comparisons
+        for spelling, feature in comparison.features
+        if feature.kind in ("words", "characters")
+    ]
+    here = recount([document.text for document in texts], {query for query, _, _ in asked})
+    there: dict[str, dict[Query, Ints]] = {}
+    for author, numbers in own.items():
+        queries = {query for query, _, comparison in asked if author in comparison.pair}
+        there[author] = recount([known.documents[n].text for n in numbers], queries)
+    for query, feature, comparison in asked:
+        rows = [tuple(here[query][:, here[query][0] == comparison.text])]
+        for author in comparison.pair:
+            holders, starts, ends = there[author][query]
+            rows.append((own[author][holders], starts, ends))
+        if any(len(holders) for holders, _, _ in rows):
+            feature.places = [
+                replace(places, texts=holders, starts=starts, ends=ends)
+                for places, (holders, starts, ends) in zip(feature.places, rows, strict=True)
+            ]
+        else:  # It stands nowhere as it is spelled, so it is the method's own view of the text.
+            feature.kind = "pattern"
 
 
 def _merge(features: dict[str, _Feature], term: Term, places: list[Occurrences]) -> None:
-    """Add a term to the feature of its spelling. Its counts are those of the first view."""
+    """Add a term to the feature of its spelling. Its places are those of the first view."""
     example = next((some for some in places if len(some)), None)
     if example is None and term.name is None:
         return
@@ -138,7 +220,7 @@ def _described(spelling: str, feature: _Feature, words: list[int]) -> dict[str, 
     here = places[0] if places else None
     lean = len(places[1]) / words[1] - len(places[2]) / words[2] if places else 0
     return {
-        "feature": spelling,
+        "feature": _as_written(spelling, feature),
         "kind": feature.kind,
         "share": round(feature.share, 6),
         "counts": [len(some) for some in places] or None,
@@ -149,6 +231,17 @@ def _described(spelling: str, feature: _Feature, words: list[int]) -> dict[str, 
         if here
         else [],
     }
+
+
+def _as_written(spelling: str, feature: _Feature) -> str:
+    """With the text's own marks, such as curly quotes, so that a reader's search finds it."""
+    if feature.kind not in ("words", "characters"):
+        return spelling
+    document, start, end = next(places for places in feature.places if len(places))[0]
+    written = re.sub(r"\s+", " ", document.text[start:end])
+    if spelling == spelling.lower():
+        written = written.lower()
+    return written if len(written) == len(spelling) or "…" in written else spelling
 
 
 def _lines(side: int, places: Occurrences) -> Iterator[dict[str, Any]]:

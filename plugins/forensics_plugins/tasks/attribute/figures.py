@@ -19,14 +19,14 @@ def candidates(scores: Mapping[str, float], spreads: Mapping[str, Sequence[float
         axes.hlines(rows, first, third, colours, linewidth=8)
         axes.axhline(len(scores), color=drawing.FAINT, linewidth=1)
         axes.vlines(next(iter(scores.values())), 0, rows[-1] + 0.5, drawing.INK, ":", linewidth=0.8)
-    return canvas.finished("score (higher is more alike)")
+    return canvas.finished("score (higher is nearer)")
 
 
 def shares(features: Sequence[tuple[str, float]], best: str, rival: str) -> str:
-    """Each feature's part in the margin."""
+    """Each feature's share, as a percentage."""
     sides = [
-        (f"for {drawing.label(best, 20)}", drawing.BLUE),
-        (f"for {drawing.label(rival, 20)}", drawing.ORANGE),
+        (f"for {best}", drawing.BLUE),
+        (f"for {rival}", drawing.ORANGE),
     ]
     legend = [(name, {"marker": "s", "color": colour}) for name, colour in sides]
     canvas = Canvas.rows([name for name, _ in features], legend=legend)
@@ -34,7 +34,7 @@ def shares(features: Sequence[tuple[str, float]], best: str, rival: str) -> str:
     colours = np.where(values > 0, drawing.BLUE, drawing.ORANGE).tolist()
     canvas.axes.hlines(range(len(values)), 0, values, colors=colours, linewidth=9)
     canvas.axes.axvline(0, color=drawing.INK, linewidth=0.6)
-    return canvas.finished("share of the margin")
+    return canvas.finished("share, %")
 
 
 def strips(texts: Sequence[tuple[str, Mapping[str, str]]]) -> str:
@@ -44,7 +44,7 @@ def strips(texts: Sequence[tuple[str, Mapping[str, str]]]) -> str:
     longest = max(len(ones) for _, classes in texts for ones in classes.values())
     image, row = np.full((len(names) * 4, max(longest, 1)), np.nan), 0
     for title, classes in texts:
-        canvas.axes.text(0, row, drawing.label(title, 36), va="center_baseline", weight="bold")
+        canvas.axes.text(0, row, drawing.label(title, 28), va="center_baseline", weight="bold")
         for ones in classes.values():
             row += 1
             image[4 * row : 4 * row + 3, : len(ones)] = 0.12 + 0.8 * np.array([*ones], np.float64)

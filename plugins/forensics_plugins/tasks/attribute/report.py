@@ -1,17 +1,16 @@
 """The report of `attribute`."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from forensics_core import (
     Answer,
     Block,
-    Concordance,
     Figure,
     Fold,
-    Heading,
-    Marked,
+    Later,
     Points,
     Result,
     Story,
@@ -19,218 +18,228 @@ from forensics_core import (
     count,
     either,
     file_name,
-    marked,
+    how_often,
+    series,
 )
-from forensics_plugins.tasks.attribute import figures
-from forensics_plugins.tasks.attribute.tables import spelled
+from forensics_plugins.preparation.wording import Gap, gaps, preparation_folds, prepared
+from forensics_plugins.tasks.attribute import figures, wording
+from forensics_plugins.tasks.attribute.features import KEY, Features, comparisons, telling
+from forensics_plugins.tasks.attribute.tables import NOT_RULED_OUT, TOO_CLOSE, weighed
 
-DRAWN = 12
-"""Texts, besides those with evidence, whose scores are drawn."""
-SPELLED_OUT = 6
+LISTED, DRAWN = 30, 12
+"""Texts of a run that are all shown; texts shown of a larger run that has no evidence."""
 CANDIDATES = 10
 LIMITS = (
-    "A score ranks the candidates. It is not the probability that anyone wrote a text.",
-    "Topic, genre, date and editing also shape a text. The finding is as good as the known texts "
-    "are comparable with the questioned ones, and it does not allow for imitation or disguise.",
+    "The finding is about likeness of writing. It is not the probability that anyone wrote a text, "
+    "which also depends on the rest of the case.",
+    "Subject, genre, date and editing also shape a text. The error rates come from the known "
+    "texts, and are too hopeful where the questioned ones differ in those ways. They do not allow "
+    "for imitation or disguise.",
 )
+Found = Mapping[str, Any]
 
 
 def story(result: Result) -> Story:
-    methods = result["methods"]
-    first, found = next(iter(methods.items()))
-    task = result["provenance"]["task"]
-    limits = [
-        f"Only the {len(found['authors'])} candidates were compared. Someone else, who writes "
-        "like one of them, can be taken for that candidate."
-        if task["open_set"]
-        else "The author was assumed to be among the candidates (open_set = false), so a "
-        "stranger's text is given to one of them too.",
-        *LIMITS,
-    ]
-    if shortlist := result.findings.fields.get("index", {}).get("shortlist"):
-        limits.append(f"Each text was set against a shortlist of {shortlist} authors of the index.")
-    finding: list[Block] = [_headline(found["answers"], first)]
-    if len(methods) > 1:
-        finding.append(f"{result.tables['agreement'].title}, counting each one's top candidate.")
-    answers = result.tables[f"answers/{file_name(first)}"]
-    if len(found["answers"]) <= SPELLED_OUT:
-        finding.append(Points([_sentence(answer) for answer in found["answers"]]))
-    shown = SPELLED_OUT < len(answers.rows) <= 30
-    finding.append(answers if shown else Fold("Each answer, with its ranking", [answers]))
-    others = [result.tables[f"answers/{file_name(name)}"] for name in list(methods)[1:]]
+    methods, report = result["methods"], _Report(result)
+    first = next(iter(methods))
     return Story(
-        "Who wrote these texts?" if len(found["answers"]) > 1 else "Who wrote this text?",
-        finding,
-        limits,
-        either("Method", {name: _evidence(name, each) for name, each in methods.items()}),
-        [result.tables["agreement"], *(Fold(t.title, [t]) for t in others)] if others else [],
-        _validation(result),
+        "Who wrote these texts?" if len(result.answers()) > 1 else "Who wrote this text?",
+        list(report.finding()),
+        list(_limits(result, methods[first]["authors"])),
+        [Later(report.evidence)],
+        [result.tables["agreement"]] if len(methods) > 1 else [],
+        [Later(lambda: _validation(result))],
     )
 
 
-def _headline(answers: list[Answer], method: str) -> str:
-    named = Counter(answer["author"] for answer in answers if answer["author"])
-    declined = len(answers) - named.total()
-    if not named:
-        return f"The method {method} cannot tell: it names none of the candidates."
-    if len(answers) == 1:
-        return f"Of the candidates, {answers[0]['author']} best matches the text, by {method}."
-    if len(named) == 1 and not declined:
-        return f"The method {method} attributes all {len(answers):,} texts to {next(iter(named))}."
-    parts = [f"{number:,} to {author}" for author, number in named.most_common(4)]
-    if rest := sum(number for _, number in named.most_common()[4:]):
-        parts.append(f"{rest:,} to {count(len(named) - 4, 'other candidate')}")
-    listed = " and ".join(filter(None, (", ".join(parts[:-1]), parts[-1])))
-    unsure = f" For {declined:,} it cannot tell." if declined else ""
-    return f"Of {count(len(answers), 'text')}, the method {method} attributes {listed}.{unsure}"
-
-
-def _sentence(answer: Answer) -> str:
-    if answer["author"] is None:
-        return f"{answer['document']}: no author is named ({answer['reason']})."
-    sentence = f"{answer['document']}: {answer['author']} matches best."
-    if record := answer["reliability"]:
-        sentence += (
-            f" On known texts of about {record['words']:,} words, the method's top candidate was "
-            f"right in {record['right']} of {count(record['trials'], 'trial')}."
+def _limits(result: Result, candidates: Sequence[str]) -> Iterator[str]:
+    who = f"The candidates were {series(candidates, 8)}."
+    if result["provenance"]["task"]["open_set"]:
+        yield (
+            f"{who} An outsider, meaning anyone else, can be taken for a candidate who writes "
+            "alike."
         )
-    return sentence
+    else:
+        yield f"{who} The run assumed that one of them is the author (open_set = false)."
+    yield from LIMITS
+    if shortlist := result.findings.fields.get("index", {}).get("shortlist"):
+        yield f"Each text was set against a shortlist of {shortlist} authors of the index."
 
 
-def _evidence(method: str, found: dict[str, Any]) -> list[Block]:
-    explained = {entry["document"]: entry for entry in found.get("evidence", [])}
-    answers = [a for a in found["answers"] if a["document"] in explained]
-    answers = answers or found["answers"][:DRAWN]
-    blocks: list[Block] = []
-    if not explained:
-        blocks.append(
-            f"No features are listed for {method}: it offers none, or none were asked for."
-        )
-    if len(answers) < len(found["answers"]):
-        blocks.append(
-            f"Shown for {len(answers)} of {count(len(found['answers']), 'text')}. The task key "
-            "`evidence` chooses others."
-        )
-    panels: dict[str, list[Block]] = {}
-    for number, answer in enumerate(answers, 1):
-        name = f"{file_name(method)}-{number}"
-        entry = explained.get(answer["document"])
-        features = _features(name, entry) if entry else ()
-        panels[answer["document"]] = [_sentence(answer), _scores(name, answer, found), *features]
-    return [*blocks, *either("Text", panels)]
+@dataclass(frozen=True, eq=False)
+class _Report:
+    result: Result
+
+    @cached_property
+    def copies(self) -> dict[str, list[str]]:
+        return wording.copies(self.result)
+
+    @cached_property
+    def gaps(self) -> dict[str, list[Gap]]:
+        return gaps(self.result)
+
+    @cached_property
+    def entries(self) -> dict[tuple[str, str], Found]:
+        """The stored evidence, by method and text."""
+        methods = self.result["methods"].items()
+        return {(m, e["document"]): e for m, found in methods for e in found.get("evidence", ())}
+
+    def finding(self) -> Iterator[Block]:
+        result, methods = self.result, self.result["methods"]
+        first, found = next(iter(methods.items()))
+        answers = [a for a in found["answers"] if a["document"] not in self.copies]
+        said = [" ".join(wording.headline(answers, found["authors"]))] if answers else []
+        yield from [wording.copy_sentence(self.copies), *said] if self.copies else said
+        if named := [answer for answer in answers if answer["author"]]:
+            yield f"How often is such a name wrong? {' '.join(self._errors(named, found))}"
+        yield from wording.remedies(answers)
+        if len(methods) > 1:
+            yield " ".join(wording.agreement(methods))
+            given = {
+                m: {a["document"]: a["author"] for a in f["answers"]} for m, f in methods.items()
+            }
+            yield from wording.subject_or_style(result, given)
+        yield from prepared(result)
+        rows = [(a["document"], *self._brief(first, a)) for a in found["answers"]]
+        worded = any(a["author"] and (first, a["document"]) in self.entries for a in answers)
+        note = "Quoted are the words that tell most, by their use or their absence." * worded
+        table = Table(f"answers/{file_name(first)}", "", ("text", "author", "why"), rows, note=note)
+        yield table if len(rows) <= LISTED else Fold("Each text's answer", [table], printed=False)
+
+    def evidence(self) -> Iterator[Block]:
+        methods, answers = self.result["methods"], self.result.answers()
+        shown = list(range(len(answers)))
+        if len(answers) > LISTED:
+            explained = {text for _, text in self.entries}
+            shown = [n for n in shown if answers[n]["document"] in explained] or shown[:DRAWN]
+        if len(shown) < len(answers):
+            yield (
+                f"Shown here: {len(shown):,} of the {len(answers):,} texts. The results' folder "
+                "answers has every answer. To see the evidence for another text, run again with "
+                "--evidence and its name."
+            )
+        panels = {
+            answers[n]["document"]: either(
+                "Method", {m: list(self._panel(m, n, place)) for m in methods}, printed=False
+            )
+            for place, n in enumerate(shown, 1)
+        }
+        yield KEY * any(entry["features"] for entry in self.entries.values())
+        yield from either("Text", panels)
+        yield from preparation_folds(self.result)
+
+    def _errors(self, answers: Sequence[Answer], found: Found) -> Iterator[str]:
+        return wording.errors(answers, found, self.result["provenance"]["task"])
+
+    def _brief(self, method: str, answer: Answer) -> tuple[str, str]:
+        """A text's author and the reason, for a row."""
+        name, reason, order = answer["document"], answer["reason"], iter(answer["scores"])
+        best, second = next(order, ""), next(order, "")
+        if name in self.copies:
+            return "(a known text)", f"it repeats {series(self.copies[name], 1)}"
+        if reason == NOT_RULED_OUT:
+            return "(no one)", f"{wording.nearness(answer)} {best}, but {reason}"
+        if reason:
+            return "(no one)", f"{reason}: {best} or {second}" if reason == TOO_CLOSE else reason
+        words = telling(entry) if (entry := self.entries.get((method, name))) else []
+        return best, f"rather than {second}{': ' * bool(words)}{', '.join(words)}"
+
+    def _panel(self, method: str, number: int, place: int) -> Iterator[Block]:
+        found = self.result["methods"][method]
+        answer, stem = found["answers"][number], f"{file_name(method)}-{place}"
+        name = answer["document"]
+        if name in self.copies:
+            yield wording.copy_sentence({name: self.copies[name]})
+            return
+        yield " ".join([*wording.verdict(answer), *wording.remedies([answer])])
+        entry = self.entries.get((method, name)) if weighed(answer) else None
+        if weighed(answer):
+            points = list(wording.ratios(answer))
+            points += self._errors([answer], found) if answer["author"] else []
+            yield from [Points(points)] if points else []
+            reasons = list(self._features(method, answer, entry))
+            summary = f"What brings it nearest to {answer['best']}. This does not show who wrote it"
+            yield from reasons if answer["author"] else [Fold(summary, reasons, printed=False)]
+        if answer["reason"] != "too little text":
+            pictures = [_scores(stem, answer, found)]
+            pictures += (
+                self._between(answer, entry).figures(stem) if entry and answer["author"] else []
+            )
+            yield Fold("For experts: the scores", pictures, printed=False)
+
+    def _features(self, method: str, answer: Answer, entry: Found | None) -> Iterator[Block]:
+        if not entry or not entry["features"]:
+            yield f"No features are listed: {method} cannot give any here, or none were asked for."
+            return
+        rivals = {
+            e["runner_up"]: list(self._between(answer, e).blocks()) for e in comparisons(entry)
+        }
+        if (every := len(answer["scores"]) - 1) > len(rivals):
+            yield (
+                f"{answer['best']} is set against {series(list(rivals), 8)} here, of {every:,} "
+                "rivals. For any other, run again with --rivals and the name."
+            )
+        yield from either("Rival", rivals, printed=False)
+
+    def _between(self, answer: Answer, entry: Found) -> Features:
+        lead = answer["scores"][entry["best"]] - answer["scores"][entry["runner_up"]]
+        return Features(entry, lead, self.gaps.get(answer["document"], ()))
 
 
-def _scores(name: str, answer: Answer, found: dict[str, Any]) -> Figure:
+def _scores(name: str, answer: Answer, found: Found) -> Figure:
     scores = dict(list(answer["scores"].items())[:CANDIDATES])
     bands, record = found.get("validation"), answer["reliability"]
     band = bands[record["band"]] if bands and record else {}
     kinds = {
-        "own_scores": "the true author",
-        "stranger_scores": "a stranger's best",
-        "other_scores": "other authors",
+        "own_scores": "trials: true author",
+        "stranger_scores": "trials: outsider",
+        "other_scores": "trials: wrong author",
     }
     spreads = {kind: band[key] for key, kind in kinds.items() if band.get(key)}
-    caption = f"The scores of {answer['document']} for the top {len(scores)} candidates."
+    caption = f"Each diamond is the score of {answer['document']} for one candidate."
+    if len(scores) < len(answer["scores"]):
+        caption += f" These are the top {len(scores)}; the results' folder scores has them all."
     if spreads:
         caption += (
-            f" Below them, what known texts of about {band['words']:,} words scored when left out: "
-            "the middle half, and the middle 90%."
+            f" The bars show what known texts of about {band['words']:,} words scored in trials: "
+            "half fell on the thick part, and nine in ten on the whole line."
         )
     return Figure(f"scores-{name}", caption, figures.candidates(scores, spreads))
 
 
-def _features(name: str, entry: dict[str, Any]) -> Iterator[Block]:
-    best, rival, features = entry["best"], entry["runner_up"], entry["features"]
-    if not features:
-        return
-    yield Heading(f"What separates {best} from {rival}")
-    ranked = sorted(features, key=lambda feature: -feature["share"])
-    counted = any(feature["counts"] for feature in features)
-    bracketed = any(feature["kind"] in ("characters", "pattern") for feature in features)
-    yield Figure(
-        f"features-{name}",
-        "The leading contributions to the margin between the two, on both sides; many others make "
-        "up the rest."
-        + " Brackets hold parts of words, or patterns in which x is any rarer word."
-        * bracketed,
-        figures.shares([(spelled(f), f["share"]) for f in ranked], best, rival),
-    )
-    columns = ("feature", "share", "this text", best, rival)
-    note = (
-        "Occurrences, and in brackets per 1,000 words, in this text and in each one's known texts."
-    )
-    for title, sign in ((f"For {best}", 1), (f"Against {best}, and for {rival}", -1)):
-        rows = [_row(f, entry["words"]) for f in features if f["share"] * sign > 0]
-        yield (
-            Table("", title, columns, rows, note=note if sign < 0 and counted else "")
-            if rows
-            else ""
-        )
-    sides = {"questioned": "this text", "best": best, "runner_up": rival}
-    concordance: list[Block] = []
-    for feature in filter(lambda feature: feature["concordance"], ranked):
-        lines = [
-            (_source(sides[line["side"]], line), line["before"], line["match"], line["after"])
-            for line in feature["concordance"]
-        ]
-        concordance += [Heading(spelled(feature)), Concordance(lines)]
-    if concordance:
-        yield Fold("Concordance", concordance, printed=False)
-        spans = [
-            (start, end, "for" if feature["share"] > 0 else "against")
-            for feature in sorted(features, key=lambda feature: abs(feature["share"]))
-            for start, end in feature["spans"]
-        ]
-        cut = len(entry["text"]) < entry["characters"]
-        yield Heading(f"The first {len(entry['text']):,} characters" if cut else "The text")
-        yield Marked(
-            marked(entry["text"], spans), {"for": f"for {best}", "against": f"for {rival}"}
-        )
-    if entry["strips"]:
-        titles = ("this text", best, rival)
-        texts = [(t, strip["classes"]) for t, strip in zip(titles, entry["strips"], strict=True)]
-        caption = (
-            "Where each class of token falls (dark) in the text, and in one by each candidate."
-        )
-        yield Figure(f"strips-{name}", caption, figures.strips(texts))
-
-
-def _source(side: str, line: dict[str, Any]) -> str:
-    return (
-        side if line["side"] == "questioned" else f"{side}: {line['document'].rpartition('/')[2]}"
-    )
-
-
-def _row(feature: dict[str, Any], words: list[int]) -> tuple[Any, ...]:
-    counts = zip(feature["counts"] or [None] * 3, words, strict=True)
-    cells = (n if n is None else f"{n:,} ({1000 * n / total:.2f})" for n, total in counts)
-    return (spelled(feature), feature["share"], *cells)
-
-
-def _validation(result: Result) -> list[Block]:
+def _validation(result: Result) -> Iterator[Block]:
     rows = [
         (
             method,
             band["words"],
             f"{band['right']} of {band['trials']}",
-            "{:.0%} to {:.0%}".format(*band["interval"]),
-            _part(band, "answered_right", "answered"),
-            _part(band, "strangers_answered", "strangers"),
+            f"up to {how_often(1 - band['interval'][0])}",
+            f"{band['strangers_answered']} of {band['strangers']}"
+            if band.get("strangers")
+            else None,
         )
         for method, found in result["methods"].items()
         for band in found.get("validation", [])
         if "trials" in band
     ]
-    if not rows:
-        return ["No record is stored of how the methods did on the known texts. Run `evaluate`."]
-    columns = ("method", "words", "top candidate right", "95% interval", "answers right")
-    return [
-        "Known texts were cut to about the questioned texts' lengths and attributed without their "
-        "own work. To stand for strangers, they were also attributed without their author. The "
-        "point of declining was learned from these same trials.",
-        Table("", "", (*columns, "strangers given an author"), rows),
-    ]
-
-
-def _part(band: dict[str, Any], some: str, whole: str) -> str | None:
-    return f"{band[some]} of {band[whole]}" if band.get(whole) else None
+    if rows:
+        yield (
+            "The error rates come from trials. In each, a known text was cut to about the length "
+            "of a questioned one and set aside, and the method had to find its author from the "
+            "rest. Where there are enough authors, texts were also tried with their author "
+            "removed, to stand for an outsider's."
+        )
+        columns = ("method", "words", "right candidate first", "could be wrong", "outsiders named")
+        note = "“Could be wrong” allows for the number of trials: it is the end of a 95% interval."
+        yield Table("", "", columns, rows, note=note)
+    else:
+        yield "No record is stored of how the methods did on the known texts. Run `evaluate`."
+    for method in result["methods"]:
+        table = result.tables[f"answers/{file_name(method)}"]
+        if len(table.rows) <= LISTED:
+            yield Fold(f"For experts: the figures of {method}", [table], printed=False)
+        else:
+            yield (
+                f"The figures of {method} for {count(len(table.rows), 'text')} are in "
+                f"{table.name}.csv."
+            )

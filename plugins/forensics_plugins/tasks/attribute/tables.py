@@ -1,15 +1,19 @@
 """The tables of `attribute`."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
 
-from forensics_core import Answer, Cell, Result, Table, file_name
+from forensics_core import Answer, Cell, Result, Table, count, file_name
 from forensics_plugins.preparation.tables import preparation_tables
+from forensics_plugins.tasks.attribute.recount import spaced
 
 RANKS_SHOWN = 3
+TOO_CLOSE, NOT_RULED_OUT = "too close to call", "an outsider is not ruled out"
+RATIOS = ("against_runner_up", "against_outsider")
 
 T = TypeVar("T")
 
@@ -20,9 +24,14 @@ def tables(result: Result) -> Iterator[Table]:
         first, name = method == next(iter(result["methods"])), f"evidence/{file_name(method)}"
         yield from evidence_table(name, f"Strongest evidence by {method}", found, main=first)
     if len(result["methods"]) > 1:
-        yield agreement_table(result["agreement"])
+        yield agreement_table(result["methods"])
     yield from score_tables(result["methods"])
     yield from preparation_tables(result)
+
+
+def weighed(answer: Answer) -> bool:
+    """Whether the order of the candidates means anything for this text."""
+    return answer["reason"] in (None, TOO_CLOSE, NOT_RULED_OUT)
 
 
 def leaders(answer: Answer) -> str:
@@ -39,7 +48,6 @@ def record(answer: Answer) -> str | None:
 
 
 def answer_table(method: str, findings: Mapping[str, Any]) -> Table:
-    found, bands = findings["answers"], findings.get("validation", ())
     rows = [
         (
             a["document"],
@@ -48,23 +56,20 @@ def answer_table(method: str, findings: Mapping[str, Any]) -> Table:
             leaders(a),
             a["reason"],
             record(a),
+            (a["reliability"] or {}).get("accuracy"),
+            *((a.get(key) or {}).get("log10_lr") for key in RATIOS),
         )
-        for a in found
+        for a in findings["answers"]
     ]
-    columns = ("document", "author", "margin", "ranking", "reason", "reliability")
-    tried = any(row[-1] for row in rows)
-    note = "Reliability: how often the top candidate was right on held-out known texts." * tried
-    if risk := findings.get("risk"):
-        note += f" About {100 * risk:.3g}% of like texts by outsiders would get a name too."
-        if any("a reference" in answer["would_help"] for answer in found):
-            note += " A reference, of like texts by other people, might settle more answers."
-    elif strangers := sum(band.get("strangers", 0) for band in bands):
-        named = sum(band["strangers_answered"] for band in bands) / strangers
-        note += f" In trials, {named:.0%} of like texts by none of the candidates got a name too."
-        if any(band.get("simulated") for band in bands):
-            note += " With two candidates those texts are simulated: real ones pass more often."
+    columns = ("document", "author", "margin", "ranking", "reason", "reliability", "accuracy")
+    columns += ("log10 LR, runner-up", "log10 LR, outsider")
+    note = (
+        "The ranking gives the top scores, and the margin is the lead over the second. Reliability "
+        "and accuracy: how often the top candidate was right for known texts of that length. LR: "
+        "the likelihood ratio for the top candidate, where 1 is ten to one and 2 a hundred to one."
+    )
     name, title = f"answers/{file_name(method)}", f"Attribution by {method}"
-    return Table(name, title, columns, rows, note=note.strip())
+    return Table(name, title, columns, rows, note=note)
 
 
 def score_tables(methods: Mapping[str, Any]) -> Iterator[Table]:
@@ -76,31 +81,42 @@ def score_tables(methods: Mapping[str, Any]) -> Iterator[Table]:
         yield Table(name, title, ("document", *authors), rows, main=False)
 
 
-def agreement_table(entries: Sequence[Mapping[str, Any]]) -> Table:
-    methods = list(entries[0]["best"])
-    rows: list[tuple[Cell, ...]] = [
-        (
-            entry["document"],
-            *(f"({who})" if m in entry["declined"] else who for m, who in entry["best"].items()),
-            f"{entry['votes']} of {len(methods)}",
-        )
-        for entry in sorted(entries, key=lambda entry: entry["votes"])
-    ]
-    agreed = sum(entry["agree"] for entry in entries)
-    title = f"The methods agree on {agreed} of {len(entries)} texts and disagree on the rest"
-    title = title.removesuffix(" and disagree on the rest") if agreed == len(entries) else title
-    declined = any(entry["declined"] for entry in entries)
-    note = "A name in brackets ranked first, but the method declined to give it." * declined
-    return Table("agreement", title, ("document", *methods, "agree"), rows, note=note)
+def agreement_table(methods: Mapping[str, Any]) -> Table:
+    """Of the answers that were given. Those that conflict come first."""
+    rows: list[tuple[Cell, ...]] = []
+    every = zip(*(found["answers"] for found in methods.values()), strict=True)
+    for same in sorted(every, key=lambda same: (-len(names_given(same)), -len(_votes(same)))):
+        votes = _votes(same)
+        said = [f"{n} for {author or 'no one'}" for author, n in votes.most_common()]
+        agree = "; ".join(said) if len(votes) > 1 else f"all {said[0]}"
+        given = (answer["author"] or "(no one)" for answer in same)
+        rows.append((same[0]["document"], *given, agree, len(names_given(same))))
+    agreed = sum(str(row[-2]).startswith("all") for row in rows)
+    title = f"The methods agree on {agreed:,} of {count(len(rows), 'text')}"
+    return Table("agreement", title, ("document", *methods, "agree", "names given"), rows)
+
+
+def names_given(answers: Sequence[Answer]) -> set[str]:
+    return {answer["author"] for answer in answers} - {None}
+
+
+def _votes(answers: Sequence[Answer]) -> Counter[str | None]:
+    return Counter(answer["author"] for answer in answers)
+
+
+def quoted(feature: Mapping[str, Any]) -> str:
+    """Part of a word, or a masked pattern, is set in brackets, with its spaces made visible."""
+    text = str(feature["feature"])
+    if not feature["counts"]:
+        return text
+    plain = feature["kind"] == "characters" and not spaced(text) and " " not in text
+    return f"“{text}”" if plain or feature["kind"] == "words" else f"[{text.replace(' ', '·')}]"
 
 
 def spelled(feature: Mapping[str, Any]) -> str:
-    """Part of a word, or a masked pattern, is set in brackets, with its spaces made visible."""
-    text, counts = str(feature["feature"]), feature["counts"]
-    if not counts:
-        return text
-    text = f"“{text}”" if feature["kind"] == "words" else f"[{text.replace(' ', '·')}]"
-    return f"{'no ' if not counts[0] else 'little ' if feature['scarce'] else ''}{text}"
+    """With a word to say so, if it counts by being absent or scarce."""
+    counts = feature["counts"]
+    return f"{'no ' if counts and not counts[0] else 'few ' * feature['scarce']}{quoted(feature)}"
 
 
 def evidence_table(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from forensics_core import Block, Points, Result, Story, Table, count, either
+from forensics_core import Block, Later, Points, Result, Story, Table, count, either
 from forensics_plugins.tasks.classroom import QUESTION
 from forensics_plugins.tasks.classroom.pages import Pages
 from forensics_plugins.tasks.classroom.wording import (
@@ -27,9 +27,10 @@ _CONFIDENTIAL = (
 
 def story(result: Result) -> Story:
     pages, students = Pages(result), result["students"]
-    panels = {
-        f"{name_of(student)}: {_share(student)}": pages.panel(student) for student in students
-    }
+
+    def panels() -> list[Block]:
+        return either("Student", {f"{name_of(s)}: {_share(s)}": pages.panel(s) for s in students})
+
     return Story(
         QUESTION,
         list(_finding(result)),
@@ -38,7 +39,7 @@ def story(result: Result) -> Story:
             *_rows(result),
             *sharing_tables(result),
             f"Choose a student to read each passage beside its source. {LEGEND}",
-            *either("Student", panels),
+            Later(panels),
         ],
         handouts=lambda: {student["page"]: pages.handout(student) for student in students},
     )

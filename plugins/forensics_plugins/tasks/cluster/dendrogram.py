@@ -6,12 +6,11 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from rich.cells import cell_len, chop_cells
 
-from forensics_core import Canvas, Figure, Floats, drawing, printable
+from forensics_core import Canvas, Figure, Floats, drawing
 from forensics_plugins.tasks.cluster.figures import NAMED, looks_of, scatter
 
-CELLS = 32
+CELLS = 24
 """The width of a line of a name."""
 LINE, GAP, PAGE, NUMBER = 12.0, 2.5, 300.0, 22.0
 """In points: a line of a name, the space between names, a part that print keeps whole, and the
@@ -35,7 +34,7 @@ def dendrogram(
 ) -> Figure:
     """The root is on the left."""
     named = len(names) <= NAMED
-    lines = [wrapped(text) if named else [] for text in names]
+    lines = [drawing.wrapped(text, CELLS) if named else [] for text in names]
     heights = [GAP + LINE * len(own) if named else 2 * PAGE / len(names) for own in lines]
     openers, filled = [], 0.0
     for place, text in enumerate(tree["order"] if named and sum(heights) > 2 * PAGE else ()):
@@ -57,13 +56,6 @@ def dendrogram(
 
     pages = [drawn(*span) for span in pairwise([*cuts, whole])] if len(cuts) > 1 else []
     return Figure(name, caption, drawn(0, whole), pages)
-
-
-def wrapped(name: str) -> list[str]:
-    """In lines of even length."""
-    text = printable(name)
-    count = max(-(-cell_len(text) // (CELLS - 1)), 1)
-    return chop_cells(text, min(cell_len(text) // count + 2, CELLS)) or [""]
 
 
 def _laid_out(tree: Mapping[str, Any], heights: Floats) -> _Layout:

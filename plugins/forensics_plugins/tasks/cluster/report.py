@@ -8,6 +8,7 @@ from forensics_core import (
     Block,
     Figure,
     Fold,
+    Later,
     Result,
     Story,
     count,
@@ -39,6 +40,20 @@ def story(result: Result) -> Story:
     finding: list[Block] = [" ".join(_finding(result, first))]
     mixed = result.tables[f"mixed/{file_name(first)}"]
     finding += [result.tables[f"clusters/{file_name(first)}"], *[mixed] * bool(mixed.rows)]
+    finding += [result.tables["comparison"]] if len(methods) > 1 else []
+    tested = (
+        f"The tree was grown again {found['replicates']} times, each time from a random half of "
+        "each text. A branch's support is the share of those trees that have it."
+        if found["replicates"]
+        else "The branches were not tested by resampling."
+    )
+    validation = [f"{tested} Labels played no part in any tree."]
+    evidence = [Later(lambda: _evidence(result, columns))]
+    return Story("Which texts belong together?", finding, LIMITS, evidence, [], validation)
+
+
+def _evidence(result: Result, columns: Mapping[str, list[str]]) -> list[Block]:
+    methods, names, colour_by = result["methods"], result["documents"], result.colour_by
     drawn = list(methods)[:METHODS]
     evidence = either("Method", {m: _pictures(result, m, columns, len(drawn)) for m in drawn})
     if len(methods) > METHODS:
@@ -50,15 +65,7 @@ def story(result: Result) -> Story:
         caption = f"The branches that more than half of the {len(methods)} methods' trees have."
         marks = columns.get(colour_by or "author") or ["text"] * len(names)
         evidence.insert(0, dendrogram("consensus", caption, agreed, _plain(names), marks))
-    tested = (
-        f"The tree was grown again {found['replicates']} times, each time from a random half of "
-        "each text. A branch's support is the share of those trees that have it."
-        if found["replicates"]
-        else "The branches were not tested by resampling."
-    )
-    validation = [f"{tested} Labels played no part in any tree."]
-    compared = [result.tables["comparison"]] if len(methods) > 1 else []
-    return Story("Which texts belong together?", finding, LIMITS, evidence, compared, validation)
+    return evidence
 
 
 def _finding(result: Result, method: str) -> Iterator[str]:

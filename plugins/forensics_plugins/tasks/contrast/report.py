@@ -11,6 +11,7 @@ from forensics_core import (
     Concordance,
     Figure,
     Fold,
+    Later,
     Result,
     Story,
     count,
@@ -37,11 +38,15 @@ LIMITS = (
 
 
 def story(result: Result) -> Story:
-    sides = names(result)
     finding: list[Block] = [" ".join(_finding(result))]
     if any(result[key] for key in LISTS):
         caption = f"Up to {DRAWN} of each side's strongest words. {MEANINGS[result['score']]}"
-        finding.append(Figure("words", caption, _bars(result)))
+        finding.append(Later(lambda: [Figure("words", caption, _bars(result))]))
+    return Story(QUESTION, finding, LIMITS, [Later(lambda: _evidence(result))])
+
+
+def _evidence(result: Result) -> list[Block]:
+    sides = names(result)
     evidence: list[Block] = [result.tables["questioned"]] if result["questioned"] else []
     if result["segment"]:
         caption = (
@@ -57,9 +62,8 @@ def story(result: Result) -> Story:
     }
     if quoted:
         evidence += [f"Examples of the {count(len(quoted), 'strongest word')} in use."]
-        evidence += either("Word", quoted)
-    evidence += [Fold(result.tables[key].title, [result.tables[key]]) for key in LISTS]
-    return Story(QUESTION, finding, LIMITS, evidence)
+        evidence += either("Word", quoted, printed=False)
+    return [*evidence, *(Fold(result.tables[key].title, [result.tables[key]]) for key in LISTS)]
 
 
 def _finding(result: Result) -> Iterator[str]:

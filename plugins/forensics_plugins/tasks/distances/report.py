@@ -7,6 +7,7 @@ from forensics_core import (
     Block,
     Figure,
     Fold,
+    Later,
     Result,
     Story,
     Table,
@@ -42,12 +43,14 @@ def story(result: Result) -> Story:
     if len(names) == 2:
         finding += " With only two texts there is nothing to judge their distance by."
     order = sorted(range(len(names)), key=lambda at: authors[at] if authors else "")
-    maps: dict[str, Sequence[Block]] = {m: heat_map(result, m, order, authors) for m in methods}
+    maps = Later(
+        lambda: either("Method", {m: heat_map(result, m, order, authors) for m in methods})
+    )
     return Story(
         "How far apart are these texts?",
         [finding],
         LIMITS,
-        [*either("Method", maps), Fold(nearest.title, [nearest], open=len(nearest.rows) <= 30)],
+        [maps, Fold(nearest.title, [nearest], open=len(nearest.rows) <= 30)],
     )
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from forensics_core import Case, Document, Figure, Findings, Result, Table, file_name, plots
-from forensics_plugins.tasks.evaluate import Settings, analysis
+from forensics_core import Case, Document, Figure, Findings, Result, Table, file_name
+from forensics_plugins.tasks.evaluate import Settings, analysis, figures
 
 AXES = {"pieces": "words in a piece", "L": "L: how many of the commonest features are used"}
 LINES = 7
@@ -88,5 +88,5 @@ def curves(result: Result) -> Iterator[Figure]:
                 f"Accuracy against {key}{f', for {names[start]}' * (len(some) == 1)}."
                 + " The shading is the 95% interval." * (len(some) <= 3)
                 + " A text shorter than a piece stays whole." * (key == "pieces"),
-                plots.curves(some, AXES.get(key, key), "texts rightly attributed, %"),
+                figures.curves(some, AXES.get(key, key), "texts rightly attributed, %"),
             )

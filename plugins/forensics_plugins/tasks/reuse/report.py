@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from forensics_core import Block, Figure, Fold, Points, Result, Story, Table, count, either
+from forensics_core import Block, Figure, Fold, Later, Points, Result, Story, Table, count, either
 from forensics_plugins.tasks.reuse import figures, stored, wording
 from forensics_plugins.tasks.reuse.evidence import LEGEND, Evidence, is_crowded
 from forensics_plugins.tasks.reuse.stored import Record
@@ -37,9 +37,20 @@ _WHOLE_PASSAGES = "These results are from version 0.1, whose shares count every 
 
 
 def story(result: Result) -> Story:
-    documents, passages = stored.documents(result), stored.by_document(result)
-    disguises = stored.records(result, "disguises")
-    authors = {p["source"]: p["source_author"] for own in passages.values() for p in own}
+    documents = stored.documents(result)
+    authors = {p["source"]: p["source_author"] for p in stored.passages(result)}
+    return Story(
+        "What was copied from where?",
+        list(_finding(result, documents, authors)),
+        wording.LIMITS,
+        [Later(lambda: _evidence(result, documents, authors))],
+    )
+
+
+def _evidence(
+    result: Result, documents: Sequence[Record], authors: Mapping[str, str | None]
+) -> list[Block]:
+    passages, disguises = stored.by_document(result), stored.records(result, "disguises")
     disguised = {disguise["document"] for disguise in disguises}
     shown = [d for d in documents if d["document"] in passages or d["document"] in disguised]
     drawing = Evidence(
@@ -57,17 +68,13 @@ def story(result: Result) -> Story:
         evidence.append(f"The passages of {_name(shown[0])} follow. {LEGEND}")
     elif panels:
         evidence.append(f"Choose a text to read its passages in their order. {LEGEND}")
-    evidence += [
+    return [
+        *evidence,
         *either("Text", panels),
         *_coverage(result, shown, passages),
         _shares(documents, authors),
+        *sharing_tables(result),
     ]
-    return Story(
-        "What was copied from where?",
-        list(_finding(result, documents, authors)),
-        wording.LIMITS,
-        [*evidence, *sharing_tables(result)],
-    )
 
 
 def points(result: Result, names: Mapping[str, str]) -> list[str]:

@@ -1,124 +1,240 @@
 """The report of `rolling`."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
-
-import numpy as np
 
 from forensics_core import (
     Block,
-    Canvas,
     Figure,
     Fold,
+    Heading,
+    Later,
     Points,
     Result,
+    SideBySide,
     Story,
+    Table,
     count,
-    drawing,
     either,
     file_name,
+    how_often,
+    series,
 )
-from forensics_plugins.tasks.rolling.tables import finding
+from forensics_plugins.preparation.wording import preparation_folds, prepared
+from forensics_plugins.tasks.attribute.wording import subject_or_style
+from forensics_plugins.tasks.rolling import figures
 
-DRAWN, LINES = 12, 6
-"""Texts that are drawn, and authors in one picture."""
-DASHES = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (2, 1)))
+DRAWN, SPELLED_OUT, QUOTED = 40, 3, 8
+"""Texts that are drawn; changes that a sentence places; words that it quotes."""
+LIMITS = (
+    "The text is read in overlapping slices, called windows. A change is placed only to within a "
+    "window, and a passage much shorter than a window goes unseen.",
+    "A change of narrator, genre or subject can look like a change of author, and two authors who "
+    "write alike can pass for one. Treat a change as a place to read.",
+)
 Entry = Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class _Reading:
+    """One text by one method."""
+
+    text: Entry
+    verdict: Entry
+    stretches: Sequence[Entry]
+    changes: Sequence[Entry]
+    segments: Sequence[Entry]
+    known: bool
+
+    @property
+    def name(self) -> str:
+        return str(self.text["document"])
+
+    @property
+    def voices(self) -> list[str]:
+        return [self.voice(s["author" if self.known else "cluster"]) for s in self.stretches]
+
+    def voice(self, who: object) -> str:
+        return str(who or "no candidate") if self.known else f"voice {who}"
+
+    def sentence(self) -> str:
+        voices, changes = self.voices, count(len(self.changes), "change")
+        if self.known and not any(stretch["author"] for stretch in self.stretches):
+            return f"No part of {self.name} can be given to a candidate."
+        if not self.known and self.verdict["voices"] is None:
+            return f"{self.name} is too short to tell."
+        if not self.changes:
+            if self.known:
+                return f"{self.name} reads as {voices[0]} throughout."
+            return f"No part of {self.name} stands clearly apart from the rest."
+        opening = f"{self.name} has {changes}. It begins as {voices[0]}."
+        if not self.known:
+            opening = (
+                f"{self.name} has {self.verdict['voices']} voices and {changes}: of author, or "
+                "else of genre or subject."
+            )
+        places = [
+            f"It passes to {self.voice(change['after'])} {self.place(change)}{self._quote(change)}."
+            for change in self.changes[: SPELLED_OUT if len(self.changes) <= SPELLED_OUT else 1]
+        ]
+        more = ["The table has the others."] * (len(places) < len(self.changes))
+        return " ".join([opening, *places, *more])
+
+    def place(self, change: Entry) -> str:
+        share = change["word"] / max(self.text["word_end"], 1)
+        return f"at about word {change['word']:,}, {share:.0%} of the way through"
+
+    def nearest_miss(self) -> Sequence[Entry]:
+        return list((self.verdict.get("nearest_miss") or {}).get("changes", ()))
+
+    def _quote(self, change: Entry) -> str:
+        words = " ".join(change.get("text_after", "").split()[:QUOTED])[: 8 * QUOTED]
+        return f", near “{words}…”" if words else ""
+
+
 def story(result: Result) -> Story:
-    methods, tables = result["methods"], result.tables
-    first, found = next(iter(methods.items()))
-    sentences = [finding(verdict, found) for verdict in found["verdicts"]]
-    opening: list[Block] = [*sentences]
-    if len(sentences) > 1:
-        opening = [f"{count(len(sentences), 'text')} were read by {first}.", Points(sentences[:30])]
-    rivals = [
-        f"{name}: {finding(verdict, each)}"
-        for name, each in methods.items()
-        for verdict in each["verdicts"][:DRAWN]
-    ]
+    readings = {name: _readings(result, found) for name, found in result["methods"].items()}
+    compared = [f"{name}: {r.sentence()}" for name, own in readings.items() for r in own]
     return Story(
         "Does the author change within the text?",
-        [*opening, replace(tables[f"stretches/{file_name(first)}"], note="")],
-        [
-            "A change is placed only to within a window, and a passage much shorter than a window "
-            "goes unseen.",
-            "A change of narrator, genre or subject can look like a change of author.",
-        ],
-        either("Method", {name: list(_evidence(result, name)) for name in methods}),
-        [Points(rivals)] if len(methods) > 1 else [],
+        list(_finding(result, readings)),
+        LIMITS,
+        [Later(lambda: _evidence(result, readings))],
+        [Points(compared)] if len(readings) > 1 else [],
     )
 
 
-def _evidence(result: Result, method: str) -> Iterator[Block]:
-    found, stem = result["methods"][method], file_name(method)
-    for number, text in enumerate(result["texts"][:DRAWN], 1):
-        own = {
-            key: [entry for entry in found[key] if entry["document"] == text["document"]]
-            for key in ("segments", "stretches")
-        }
-        lines = _lines(own["segments"], known="authors" in found)
-        if lines:
-            yield Figure(
-                f"rolling-{stem}-{number}",
-                f"{text['document']}, in windows of {text['window']:,} words. The band names each "
-                "stretch, and dotted lines mark the changes.",
-                _picture(own["segments"], own["stretches"], lines),
-            )
-    for name in (f"like-copied/{stem}", f"segments/{stem}"):
-        if table := result.tables.get(name):
-            yield table if table.main else Fold(table.title, [table], printed=False)
-
-
-def _lines(segments: Sequence[Entry], *, known: bool) -> dict[str, list[Any]]:
-    if known:
-        leads = Counter(segment["best"] for segment in segments)
-        leads.update({name: 0 for segment in segments for name in list(segment["scores"])[:2]})
-        names = [name for name, _ in leads.most_common(LINES)]
-        return {name: [s["scores"].get(name) for s in segments] for name in names}
-    keys = {"unlike the rest": "strangeness", "like the marked parts": "likeness"}
-    lines = {name: [segment.get(key) for segment in segments] for name, key in keys.items()}
-    return {name: line for name, line in lines.items() if set(line) - {None}}
-
-
-def _picture(
-    segments: Sequence[Entry], stretches: Sequence[Entry], lines: Mapping[str, Any]
-) -> str:
-    styles: list[tuple[str, dict[str, Any]]] = [
-        (name, {"color": colour, "linestyle": dashes})
-        for name, colour, dashes in zip(lines, drawing.COLOURS, DASHES, strict=False)
+def _readings(result: Result, found: Entry) -> list[_Reading]:
+    own: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    keys = ("stretches", "changes", "segments")
+    for key in keys:
+        for entry in found[key]:
+            own[key, entry["document"]].append(entry)
+    return [
+        _Reading(text, verdict, *(own[key, text["document"]] for key in keys), "authors" in found)
+        for text, verdict in zip(result["texts"], found["verdicts"], strict=True)
     ]
-    canvas, end = Canvas(200, legend=styles, right=24), max(stretches[-1]["word_end"], 1)
-    middles = [(segment["word_start"] + segment["word_end"]) / 2 for segment in segments]
-    for name, style in styles:
-        values = np.array(lines[name], np.float64)
-        canvas.axes.plot(middles, values, marker="." if len(middles) < 30 else "", **style)
-    low, high = canvas.axes.get_ylim()
-    canvas.axes.set(xlim=(0, end), ylim=(low, high + 0.14 * (high - low)), ylabel="score")
-    band = canvas.axes.get_xaxis_transform()
-    for at, stretch in enumerate(stretches):
-        start, stop = stretch["word_start"], stretch["word_end"]
-        name = (
-            f"voice {stretch['cluster']}" if "cluster" in stretch else stretch["author"] or "no one"
+
+
+def _finding(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iterator[Block]:
+    first, own = next(iter(readings.items()))
+    if len(own) == 1:
+        yield own[0].sentence()
+        if places := [f"{change['word']:,}" for change in own[0].nearest_miss()]:
+            yield f"The strongest sign of a change, too weak to count, is at word {series(places)}."
+    elif changing := [reading for reading in own if reading.changes]:
+        names = series([reading.name for reading in changing], 3)
+        yield f"The writing changes within {len(changing):,} of the {len(own):,} texts: {names}."
+        yield Points([reading.sentence() for reading in changing])
+    else:
+        yield f"No change was found within any of the {len(own):,} texts."
+    yield _errors(own[0].known, result["methods"][first].get("risk"), result["provenance"]["task"])
+    if len(readings) > 1:
+        yield f"This is the reading of {first}. The report sets the other methods beside it."
+        said = {m: {r.name: ", then ".join(r.voices) for r in some} for m, some in readings.items()}
+        yield from subject_or_style(result, said)
+    yield from prepared(result)
+    rows = [
+        (r.name, f"{s['word_start'] + 1:,} to {s['word_end']:,}", voice, f"{s['opening']}…")
+        for r in own
+        for s, voice in zip(r.stretches, r.voices, strict=True)
+    ]
+    yield Table(f"stretches/{file_name(first)}", "", ("text", "words", "reads as", "begins"), rows)
+    if like := result.tables.get(f"like-copied/{file_name(first)}"):
+        yield _likest(like)
+
+
+def _errors(known: bool, risk: float | None, task: Entry) -> str:
+    """The run makes no trials of changes, so the figures are those of docs/accuracy.md."""
+    question = "How often is such a finding wrong?"
+    if not known:
+        return (
+            f"{question} This run cannot measure that. In our tests, a book by one author was "
+            "split into voices about 1 time in 9, and a blog more often."
         )
-        canvas.axes.axvspan(
-            start, stop, 0.91, 1, color=(drawing.FAINT, "#eef0f3")[at % 2], linewidth=0
+    outsider = "is always given to a candidate, since this run assumed that there is none"
+    if task["open_set"]:
+        outsider = (
+            f"is given to a candidate {how_often(risk)}" if risk else "can pass for a candidate's"
         )
-        if (cells := int(50 * (stop - start) / end)) >= 4:
-            canvas.axes.text(
-                (start + stop) / 2,
-                0.955,
-                drawing.label(name, cells),
-                transform=band,
-                ha="center",
-                va="center",
-            )
-    changes = [stretch["word_start"] for stretch in stretches[1:]]
-    canvas.axes.vlines(changes, 0, 1, drawing.INK, ":", transform=band, linewidth=0.8)
-    canvas.axes.locator_params(nbins=5)
-    canvas.axes.xaxis.set_major_formatter("{x:,.0f}")
-    canvas.axes.set_xlabel("words from the start")
-    return canvas.svg()
+    return (
+        f"{question} A passage by an outsider, who is not a candidate, {outsider}. To measure how "
+        "often the candidates are taken for each other, run `evaluate` on the known texts."
+    )
+
+
+def _likest(table: Table) -> Table:
+    rows = [
+        (
+            r["document"],
+            f"{r['word_start']:,} to {r['word_end']:,}",
+            r["likeness"],
+            f"{r['opening']}…",
+        )
+        for r in table.records()
+    ]
+    note = (
+        "These are the likest few; the results' folder segments has every window. Likeness ranks "
+        "the passages and proves nothing: 0 is usual for the text, and 2 or more stands out."
+    )
+    return replace(table, columns=("text", "words", "likeness", "begins"), rows=rows, note=note)
+
+
+def _evidence(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iterator[Block]:
+    first = next(iter(readings.values()))
+    order = sorted(range(len(first)), key=lambda number: not first[number].changes)
+    panels = {}
+    for rank, number in enumerate(order):
+        own = {
+            method: list(_panel(some[number], f"{file_name(method)}-{number + 1}", rank < DRAWN))
+            for method, some in readings.items()
+        }
+        panels[first[number].name] = either("Method", own, printed=False)
+    yield from either("Text", panels)
+    for method in readings:
+        table = result.tables[f"segments/{file_name(method)}"]
+        note = "A row is a window. “Start” and “end” count characters. A higher score is nearer."
+        yield Fold(
+            f"For experts: each window by {method}", [replace(table, note=note)], printed=False
+        )
+    yield from preparation_folds(result)
+
+
+def _panel(reading: _Reading, stem: str, drawn: bool) -> Iterator[Block]:
+    yield reading.sentence()
+    for change in reading.changes:
+        before, after = (reading.voice(change[side]) for side in ("before", "after"))
+        yield Heading(f"From {before} to {after}, {reading.place(change)}")
+        yield from _both_sides(change, f"Before: {before}", f"After: {after}")
+    for change in reading.nearest_miss():
+        summary = f"A sign of a change, too weak to count, {reading.place(change)}"
+        warning = "This is no finding: every text has some place where it varies most."
+        yield Fold(summary, [warning, *_both_sides(change, "Before", "After")], printed=False)
+    lines = figures.lines_of(reading.segments, known=reading.known)
+    if lines and drawn:
+        picture = figures.course(reading.segments, reading.stretches, lines)
+        yield Figure(f"rolling-{stem}", _caption(reading, len(lines)), picture)
+    elif lines:
+        yield f"Only {DRAWN} texts are drawn. The results' folder segments has this one's scores."
+
+
+def _both_sides(change: Entry, before: str, after: str) -> Iterator[Block]:
+    if "text_before" in change:
+        sides = f"…{change['text_before'].strip()}", f"{change['text_after'].strip()}…"
+        yield SideBySide([(before, [(sides[0], "")]), (after, [(sides[1], "")])])
+    else:
+        yield "These results do not hold the text at that place. Run the task again to see it."
+
+
+def _caption(reading: _Reading, lines: int) -> str:
+    meaning = "The higher the line, the more the passage stands out."
+    if reading.known:
+        meaning = "The higher a candidate's line, the more that passage is like their writing."
+        if (every := len(reading.segments[0]["scores"])) > lines:
+            meaning += f" The leading {lines} of {every:,} are drawn; the table of windows has all."
+    return (
+        f"{reading.name}, in windows of {reading.text['window']:,} words. {meaning} Dotted lines "
+        "mark the changes, and the band names each stretch where there is room."
+    )

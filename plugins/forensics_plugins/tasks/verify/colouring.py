@@ -1,32 +1,29 @@
 """The part of a report that colours each token by its share of the score."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from forensics_core import Block, Heading, Marked, Table, either, marked
+from forensics_core import Block, Heading, Marked, Table, marked
+from forensics_plugins.preparation.wording import Gap
+from forensics_plugins.tasks.attribute.features import cut_notice, gap_spans, with_gaps
 
-LEGEND = {"for": "more like the known author", "against": "more like the other writers"}
 SHADES = (" faint", "", " strong")
 """For the smaller half of a text's shares, those between, and the largest tenth."""
 
 
-def coloured_texts(found: Mapping[str, Any]) -> list[Block]:
-    """For one method's results; nothing if its rule gave no shares."""
-    return either("Text", {e["problem"]: list(_blocks(e)) for e in found.get("shares", ())})
-
-
-def _blocks(entry: Mapping[str, Any]) -> Iterator[Block]:
+def coloured(entry: Mapping[str, Any], candidate: str, gaps: Sequence[Gap]) -> Iterator[Block]:
+    """For one of a method's `shares`."""
     text, shares = entry["text"], np.array(entry["shares"])
     if not shares.any():
         return
-    yield Heading(f"Each word's share of the score, in {entry['problem']}")
-    cut = f" Only the first {len(text):,} characters are shown." * (len(text) < entry["characters"])
+    yield Heading("Word by word")
     yield (
-        "The score is the sum of a share for each word and mark. The darker the colour, the larger "
-        "the share. A masked word counts only for its kind and its place, such as a noun after "
-        f"“the”. Every text has both colours, and no single word settles anything.{cut}"
+        f"Each word and mark adds a little for {candidate} or for the other writers. The darker "
+        "the colour, the more it adds. A word that carries the subject counts only for its kind "
+        "and its place, such as a noun after “the”. Every text has both colours, and no single "
+        f"word settles anything. {cut_notice(entry)}"
     )
     shades = np.searchsorted(np.quantile(np.abs(shares), [0.5, 0.9]), np.abs(shares))
     spans = (
@@ -36,20 +33,16 @@ def _blocks(entry: Mapping[str, Any]) -> Iterator[Block]:
         )
         if share
     )
-    yield Marked(marked(text, spans), LEGEND)
+    legend = {"for": f"more like {candidate}", "against": "more like the other writers"}
+    yield Marked(with_gaps(marked(text, [*spans, *gap_spans(entry, gaps)])), legend)
     yield Table(
         "",
-        "The words and marks with the largest shares",
-        ("as the method saw it", "times", "share in all", "speaks for"),
+        "The words and marks that add most",
+        ("as the method saw it", "times", "points in all", "speaks for"),
         [
-            (
-                t["token"],
-                t["count"],
-                t["share"],
-                "the known author" if t["share"] > 0 else "the others",
-            )
+            (t["token"], t["count"], abs(t["share"]), candidate if t["share"] > 0 else "the others")
             for t in entry["totals"]
         ],
-        note="Where words are masked, n is a noun, p a name, v a verb, j an adjective, b an "
-        "adverb, d a number and w any other word.",
+        note="The score is the candidate's points less the others'. Where words are hidden, n is "
+        "a noun, p a name, v a verb, j an adjective, b an adverb, d a number and w any other word.",
     )

@@ -26,4 +26,4 @@ def tippett(same: Sequence[float], different: Sequence[float], cases: Sequence[f
         canvas.axes.vlines(cases, 0, 104, drawing.INK, ":", linewidth=1.2)
     canvas.axes.plot(cases, [104] * len(cases), "v", color=drawing.INK, clip_on=False)
     canvas.axes.set(xlim=(-reach, reach), ylim=(-2, 104), ylabel="% of trials at or above")
-    return canvas.finished("log10 likelihood ratio")
+    return canvas.finished("likelihood ratio, as a power of ten")

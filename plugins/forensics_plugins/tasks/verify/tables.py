@@ -11,6 +11,19 @@ MEANING = (
     "text than if another author like those of the reference did. It is not the probability that "
     f"anyone wrote it. Verbal scale: {VERBAL_SCALE}."
 )
+CALIBRATION = (
+    "“Same” and “different” count the texts in each kind of trial. “Lowest” and “highest” are the "
+    "strongest ratios that so many trials can support, as powers of ten. Cllr is the cost of the "
+    "ratios' errors: 0 is perfect, and 1 is no better than saying nothing. Cllr-min is what would "
+    "be left if their sizes were just right. EER is the share of wrong answers if every text had "
+    "to get one, with both kinds of error equally common."
+)
+METRICS = (
+    "Accuracy counts an unanswered problem as wrong, and c_at_1 gives it part credit. AUC is how "
+    "often a same-author problem outscores a different-author one. F1 balances missed matches "
+    "against false ones. For these, 1 is perfect; for brier, cllr and eer, which measure error, "
+    "0 is."
+)
 
 
 def tables(result: Result) -> Iterator[Table]:
@@ -21,7 +34,7 @@ def tables(result: Result) -> Iterator[Table]:
         _validation_row(m, c) for m, found in methods.items() for c in found["calibrations"]
     ]:
         columns = ("method", "for", "same", "different", "lowest", "highest", "Cllr", "Cllr-min")
-        note = "Texts of each kind of trial, bounds on log10 LR, and validation on held-out trials."
+        note = CALIBRATION
         yield Table("validation", "Calibration", (*columns, "EER"), rows, note=note)
     if rows := [row for m, found in methods.items() for row in _rate_rows(m, found)]:
         columns = ("method", "for", "texts by", "called", "share", "95% low", "95% high")
@@ -30,7 +43,7 @@ def tables(result: Result) -> Iterator[Table]:
     if scored := {m: found["metrics"] for m, found in methods.items() if found["metrics"]}:
         names = ("method", *next(iter(scored.values())))
         rows = [(method, *figures.values()) for method, figures in scored.items()]
-        yield Table("metrics", "Against the truth", names, rows)
+        yield Table("metrics", "Against the truth", names, rows, note=METRICS)
     yield from preparation_tables(result)
 
 

@@ -1,0 +1,122 @@
+"""The answers of `verify` in sentences: whose writing, how often that is wrong, and why not."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from forensics_core import Answer, count, how_often, series, strength
+
+Found = Mapping[str, Any]
+SAID = {True: "same author", False: "different author", None: "cannot tell"}
+PLAINLY = {
+    "too little text": "The text, or the known writing, is too short to show anyone's habits.",
+    "too close to call": "It fits {who} and other writers about equally well.",
+    "too few other texts": "There are too few texts by other people to compare it with.",
+    "too few calibration trials": "There are too few texts by other people to learn which "
+    "resemblances to trust. Add more to the reference.",
+    "validation shows no information": "In trials on texts like these, the method could not tell "
+    "one writer from another.",
+    "the questioned text copies": "It is also among the known texts, wholly or nearly. A match "
+    "would show only the copying.",
+    "uncalibrated": "The answer rests on a fixed threshold, so its strength is unknown.",
+}
+
+
+def headline(answers: Sequence[Answer], who: str) -> Iterator[str]:
+    if len(answers) == 1:
+        yield from verdict(answers[0], who)
+        return
+    same, different, unsure = (
+        [answer["problem"] for answer in answers if answer["same"] is said] for said in SAID
+    )
+    if same:
+        yield f"The writing points to {who} as the author of {_texts(same)}."
+    if different:
+        yield (
+            f"{'It' if same else 'The writing'} points to someone other than {who} for "
+            f"{_texts(different)}."
+        )
+    if unsure:
+        yield f"Whether {who} wrote {_texts(unsure)} cannot be told."
+
+
+def verdict(answer: Answer, who: str) -> Iterator[str]:
+    name, ratio = answer["problem"], answer["log10_lr"]
+    if answer["same"] is None:
+        yield f"Whether {who} wrote {name} cannot be told."
+    else:
+        author = who if answer["same"] else f"someone other than {who}"
+        word = ratio is not None and (ratio > 0) == answer["same"] and strength(ratio)
+        yield (
+            f"The writing points to {author} as the author of "
+            f"{name}{f', with {word} support' * bool(word)}."
+        )
+    if reason := answer["reason"]:
+        plain = next((text for start, text in PLAINLY.items() if reason.startswith(start)), None)
+        yield plain.format(who=who) if plain else f"{reason[0].upper()}{reason[1:].rstrip('.')}."
+
+
+def why(answer: Answer) -> str:
+    """For a row."""
+    if answer["reason"]:
+        return str(answer["reason"].partition(":")[0])
+    word = strength(answer["log10_lr"] or 0)
+    return f"{word} support" if word else "next to no support"
+
+
+def errors(answers: Sequence[Answer], found: Found) -> Iterator[str]:
+    """By the trials that served most of these answers."""
+    served = Counter(
+        answer["calibration"] for answer in answers if answer["calibration"] is not None
+    )
+    calibration = found["calibrations"][served.most_common(1)[0][0]] if served else {}
+    if not (trials := calibration.get("validation")):
+        yield "That is unknown: it takes a reference with its authors' names, or calibration."
+        return
+    words = calibration["words"]
+    lengths = f" of {words[0]:,} to {words[1]:,} words" if words else ""
+    if rates := trials.get("rates"):
+        same, different = (_rate(rates[kind]) for kind in ("false_same", "false_different"))
+        yield (
+            f"In trials on texts{lengths} whose authors are known, another writer's text was "
+            f"taken for the candidate's {same}. A true author's text was taken for another's "
+            f"{different}."
+        )
+    else:
+        rate = how_often(trials["eer"]) if trials["eer"] else "in none of the few that were tried"
+        yield f"In trials on texts{lengths} whose authors are known, the method was wrong {rate}."
+    if len(served) > 1:
+        yield "The report has the rates for the other texts."
+
+
+def _rate(rate: Found) -> str:
+    if not rate["rate"]:
+        return (
+            f"in none of {rate['texts']:,} texts, though the true rate could be "
+            f"{how_often(rate['interval'][1])}"
+        )
+    return f"{how_often(rate['rate'])} (at worst {how_often(rate['interval'][1])})"
+
+
+def agreement(methods: Mapping[str, Found]) -> Iterator[str]:
+    every = zip(*(found["answers"] for found in methods.values()), strict=True)
+    said = {same[0]["problem"]: {answer["same"] for answer in same} for same in every}
+    agreed = sum(len(own) == 1 for own in said.values())
+    yield f"The {len(methods)} methods agree on {agreed:,} of {count(len(said), 'text')}."
+    if opposed := [name for name, own in said.items() if own >= {True, False}]:
+        yield f"They give opposite answers for {_texts(opposed)}: rely on neither."
+    yield f"The answers here are those of {next(iter(methods))}."
+
+
+def against_truth(answers: Sequence[Answer]) -> Iterator[str]:
+    if judged := [answer for answer in answers if answer["truth"] is not None]:
+        given = [a["same"] == a["truth"] for a in judged if a["same"] is not None]
+        yield (
+            f"The truth is known for {count(len(judged), 'text')}: {sum(given):,} got the right "
+            f"answer, {len(given) - sum(given):,} the wrong one and {len(judged) - len(given):,} "
+            "none."
+        )
+
+
+def _texts(names: Sequence[str]) -> str:
+    return series(names) if len(names) <= 3 else count(len(names), "text")
