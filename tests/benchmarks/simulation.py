@@ -13,7 +13,7 @@ import numpy as np
 
 from cases import SHAPES, draw
 from forensics_core import Registry, attribute
-from forensics_plugins.tasks.attribute import decision
+from forensics_plugins.tasks.attribute import decision, reasons
 from forensics_plugins.tasks.attribute.predictors import against_runner_up
 
 BENCHMARK = ("bloggers", "c50", "pan12-i", "enron-masked")
@@ -38,7 +38,7 @@ class Outcome:
     second: np.ndarray
     """Whether its author ranks second."""
     judged: np.ndarray
-    """Whether it is long enough, and not foreign."""
+    """Whether it is long enough and not foreign, and the method does better than luck."""
     pairs: list
     """For each band of length: its texts, and their predictors against the runner-up."""
     tests: list
@@ -48,7 +48,7 @@ class Outcome:
         """Whether each text would be named at the highest risk."""
         allowed = self.judged.copy()
         for rows, predictors in self.pairs:
-            allowed[rows] &= runner_up.log_odds(predictors) >= decision.CLOSE
+            allowed[rows] &= runner_up.log_odds(predictors) >= reasons.CLOSE
         return allowed
 
     def named(self, experience, risk):
@@ -59,7 +59,7 @@ class Outcome:
 
 
 def outcome(case):
-    pairs, tests = [], []
+    pairs, tests, guessed = [], [], set()
 
     def paired(trials, texts, rows, authors):
         predictors = against_runner_up(trials, texts, rows, authors)
@@ -69,6 +69,7 @@ def outcome(case):
     def tested(self, texts, *rest):
         for test, rows, predictors in OUTSIDER_TESTS(self, texts, *rest):
             tests.append((np.array(texts.names, int)[rows], predictors, test.outsiders))
+            guessed.update(np.array(texts.names)[rows] if test.validation.guesses else ())
             yield test, rows, predictors
 
     asked = {str(number): text for number, (_, text) in enumerate(case.questioned)}
@@ -84,7 +85,7 @@ def outcome(case):
     return Outcome(
         *(case.corpus, case.shape, case.method, len(case.known), len(case.reference)),
         *(~np.isin(truth, list(case.known)), truth == first, truth == second),
-        np.array([answer["against_outsider"] is not None for answer in found]),
+        np.array([bool(a["against_outsider"]) and a["document"] not in guessed for a in found]),
         pairs,
         tests,
     )

@@ -188,7 +188,7 @@ def test_one_long_text_for_each_candidate_is_enough(method):
     right, outsiders = shares(result.answers(), known)
     assert right >= 0.75
     assert outsiders <= 0.15
-    assert kinds(result) == ["single-work"]
+    assert "single-work" in kinds(result)
 
 
 def test_a_few_words_for_each_candidate_are_not():
@@ -200,13 +200,18 @@ def test_a_few_words_for_each_candidate_are_not():
 
 
 def test_a_prolific_author_does_not_speak_for_the_rest():
-    corpus = diluted(4, 5, 60, length=600)
-    known, questioned, _ = case(corpus, 5, asked=10)
-    known |= {author: [" ".join(known[author][:2])] for author in list(known)[1:]}
-    result = attribute(known, questioned, methods="delta", open_set=False, evidence=0)
-    (band,) = result["methods"]["delta"]["validation"]
-    assert band["single_work"] == list(known)[1:]
-    assert band["interval"][0] <= np.mean([a["best"] == truth(a) for a in result.answers()])
+    known, questioned, _ = case(plain.styled_corpus(4, 5, 43, 600), 5)
+    authors = list(known)
+
+    def found(lone):
+        thinned = known | {author: [" ".join(known[author][:2])] for author in lone}
+        return attribute(thinned, questioned, methods="delta", evidence=0)["methods"]["delta"]
+
+    most = found(authors[1:])
+    assert most["validation"][0]["single_work"] == authors[1:]
+    assert all(answer["reliability"] is None for answer in most["answers"])
+    assert {answer["author"] for answer in most["answers"]} - {None, authors[0]}
+    assert found(authors[:2])["answers"][0]["reliability"]["interval"][0] <= 3 / 5
 
 
 def test_the_p_value_pools_other_cases_outsiders_with_the_case_s_own():

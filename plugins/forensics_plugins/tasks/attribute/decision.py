@@ -20,23 +20,27 @@ from forensics_core import (
     warn,
 )
 from forensics_plugins.tasks.attribute.experience import experience
-from forensics_plugins.tasks.attribute.lineup import Lineup, measured
+from forensics_plugins.tasks.attribute.lineup import Lineup, measured, works_of
 from forensics_plugins.tasks.attribute.outsiders import OutsiderTest
 from forensics_plugins.tasks.attribute.predictors import Predictors, against_runner_up
+from forensics_plugins.tasks.attribute.reasons import (
+    NO_RIVAL,
+    TOO_CLOSE,
+    TOO_FEW,
+    TOO_LITTLE,
+    UNLIKE,
+    reason_for,
+    tied,
+    would_help,
+)
 from forensics_plugins.tasks.attribute.reference import lineups
 from forensics_plugins.tasks.attribute.validation import Validation
 
-TOO_LITTLE, TOO_FEW = "too little text", "too little known text"
-UNLIKE, TOO_CLOSE = "unlike any candidate", "too close to call"
-NO_RIVAL, NOT_RULED_OUT = "no rival in its language", "an outsider is not ruled out"
 SHORT, SHORTEST = 100, 10
 """Fewer words are too few: the second where the known texts are themselves that short."""
-TIE = 1e-6
-CLOSE, CLEARLY = 0.3, 1.0
-"""Likelihood ratios of 2 and of 10, as logarithms."""
-ENOUGH_WORKS, ENOUGH_WORDS = 8, 1000
-"""With fewer works by the top candidate, or words in the text, more are worth asking for."""
 UNGRADED = dict.fromkeys(("reliability", "against_runner_up", "against_outsider"))
+
+Banded = list[tuple[Validation, Ints]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,17 +72,29 @@ class SelectiveClassifier:
             answer.update(words=words, **UNGRADED)
             answer["reason"] = TOO_LITTLE if words < fewest else TOO_CLOSE if tied(answer) else None
         rows = np.flatnonzero((texts.lengths >= fewest) & tried)
-        facts = {"authors": source.authors, "risk": self.risk, "answers": found}
-        facts["validation"] = self._grade(texts, rows, scores, found) if len(rows) else []
+        banded = self._banded(self._lineup, texts, rows) if len(rows) else []
+        self._grade(texts, banded, scores, found)
+        bands, best = [trials.described() for trials, _ in banded], scores.argmax(axis=1)
+        facts = {
+            "authors": source.authors,
+            "risk": self.risk,
+            "answers": found,
+            "validation": bands,
+        }
+        referenced: set[int] = set()
         if self.risk is not None:
             rows = np.array([row for row in rows.tolist() if not found[row]["reason"]], np.int64)
-            self._decline(self.risk, texts, rows, scores.argmax(axis=1), facts)
-            facts["reference_writers"] = sum(
-                int((own.candidates < 0).sum()) for own in self._rivals
-            )
-        for answer in found:
+            for test, some in self._decline(self.risk, texts, rows, best, found):
+                described = test.described(self.risk, scores=test.validation.lineup is self._lineup)
+                for band, (_, own) in zip(bands, banded, strict=True):
+                    band.update(described if np.isin(some, own).any() else {})
+            aided = [own.candidates for own in self._rivals if own.candidates.min() < 0]
+            referenced = {number for own in aided for number in own.tolist()}
+            facts["reference_writers"] = sum(int((own < 0).sum()) for own in aided)
+        for answer, top in zip(found, best.tolist(), strict=True):
+            works = int(self._works[top])
             answer["author"] = None if answer["reason"] else answer["best"]
-            answer["would_help"] = self._would_help(answer) if answer["reason"] else []
+            answer["would_help"] = would_help(answer, works, top in referenced)
         self._warn(found)
         return facts
 
@@ -100,11 +116,15 @@ class SelectiveClassifier:
         return Lineup.of(self.attributor, self.attributor.authors)
 
     @cached_property
+    def _works(self) -> Ints:
+        return works_of(self.attributor)
+
+    @cached_property
     def _rivals(self) -> list[Lineup]:
         named = self.reference[[n for n, d in enumerate(self.reference) if d.author]]
         return list(lineups(self._lineup, self.attributor, named))
 
-    def _banded(self, lineup: Lineup, texts: Batch, rows: Ints) -> list[tuple[Validation, Ints]]:
+    def _banded(self, lineup: Lineup, texts: Batch, rows: Ints) -> Banded:
         """Each validation that some texts need, with their rows."""
         if not lineup.triable:
             return []
@@ -116,58 +136,40 @@ class SelectiveClassifier:
                 found.append((self.cache.get((classifier, band), make), some))
         return sorted(found, key=lambda pair: pair[0].band)
 
-    def _grade(self, texts: Batch, rows: Ints, scores: Floats, found: list[Answer]) -> list[Any]:
+    def _grade(self, texts: Batch, banded: Banded, scores: Floats, found: list[Answer]) -> None:
         """Give each answer the method's record, and its ratio against the runner-up."""
-        banded = self._banded(self._lineup, texts, rows)
         for band, (trials, some) in enumerate(banded):
             pairs = np.argsort(-scores[some], axis=1, kind="stable")[:, :2]
             ratios = experience().runner_up.ratios(against_runner_up(trials, texts, some, pairs))
             for row, ratio, (_, second) in zip(some.tolist(), ratios, pairs.tolist(), strict=True):
                 ratio["author"] = self.attributor.authors[second]
-                record = {**trials.reliability, "band": band}
+                record = trials.reliability and {**trials.reliability, "band": band}
                 found[row].update(reliability=record, against_runner_up=ratio)
-        return [trials.described() for trials, _ in banded]
 
     def _decline(
-        self, risk: float, texts: Batch, rows: Ints, best: Ints, facts: dict[str, Any]
-    ) -> None:
-        found, past, lineup = facts["answers"], experience(), self._lineup
+        self, risk: float, texts: Batch, rows: Ints, best: Ints, found: list[Answer]
+    ) -> Iterator[tuple[OutsiderTest, Ints]]:
+        """Give some answers their reason and their ratio against an outsider; yield the tests."""
+        past, lineup = experience(), self._lineup
         rivalled = {number for own in self._rivals for number in own.candidates.tolist()}
-        for row in rows.tolist():
+        for row in rows.tolist():  # These reasons stand for the texts that no test can take.
             alone = best[row] not in rivalled and lineup.triable and lineup.works[best[row]] > 1
             found[row]["reason"] = NO_RIVAL if alone else TOO_FEW
         for test, some, predictors in self.outsider_tests(texts, rows, best):
-            trials = test.validation
-            foreign = trials.lineup.novelty.foreign(texts[some], trials.probes, lineup.sees_form)
+            trials, rivals = test.validation, test.validation.lineup
+            foreign = rivals.novelty.foreign(texts[some], trials.probes, lineup.sees_form)
             ratios = past.outsider.ratios(predictors)
-            chances = past.p_values(predictors, test.outsiders).tolist()
-            outsiders = test.described(risk, scores=trials.lineup is lineup)
-            for row, ratio, chance, odd in zip(
-                some.tolist(), ratios, chances, foreign, strict=True
-            ):
-                record = (answer := found[row])["reliability"]
-                band = facts["validation"][record["band"]] if record else {}
-                band.update(outsiders)
-                # No trial was of a text so foreign, so there is no ratio to give.
-                answer["against_outsider"] = None if odd else {**ratio, "p_value": round(chance, 4)}
-                answer["reason"] = UNLIKE if odd else _reason(answer, band, chance <= risk)
-
-    def _would_help(self, answer: Answer) -> list[str]:
-        reason = answer["reason"]
-        if reason in (TOO_LITTLE, UNLIKE) or tied(answer):
-            return ["a longer text"] * (reason == TOO_LITTLE)
-        author = self.attributor.authors.index(answer["best"])
-        unaided = not any((o.candidates < 0).any() and author in o.candidates for o in self._rivals)
-        wanted = {
-            "a reference": reason == NO_RIVAL or (unaided and reason == NOT_RULED_OUT),
-            "more known texts": reason != NO_RIVAL
-            and (
-                reason != NOT_RULED_OUT or not unaided or self._lineup.works[author] < ENOUGH_WORKS
-            ),
-            "a longer text": reason in (TOO_CLOSE, NOT_RULED_OUT)
-            and answer["words"] < ENOUGH_WORDS,
-        }
-        return [remedy for remedy, helps in wanted.items() if helps]
+            p_values = past.p_values(predictors, test.outsiders).tolist()
+            tops = measured(rivals.attributor, texts)[0][some][:, rivals.candidates >= 0].max(
+                axis=1
+            )
+            for at, answer in enumerate(found[row] for row in some.tolist()):
+                if foreign[at]:  # No trial was of such a text, so there is no ratio to give.
+                    answer["reason"] = UNLIKE
+                    continue
+                answer["against_outsider"] = {**ratios[at], "p_value": round(p_values[at], 4)}
+                answer["reason"] = reason_for(answer, trials, tops[at], p_values[at] <= risk)
+            yield test, some
 
     def _warn(self, found: list[Answer]) -> None:
         source, labels = self.attributor, self.attributor.classifier.labels
@@ -186,32 +188,11 @@ class SelectiveClassifier:
                 "The known texts are too few to learn which scores to trust. Add independent works "
                 "by each candidate, or set open_set = false (--closed-set) if one surely wrote it.",
             )
-        if any(answer["reliability"] for answer in found) and self._lineup.split.any():
+        if any(answer["against_runner_up"] for answer in found) and self._lineup.split.any():
             names = listing(np.array(source.authors, object)[self._lineup.split].tolist())
             warn(
                 "single-work",
                 f"Only one work is known of {names}, so the trials set its parts against each "
-                "other. Those share a subject, which flatters the reliability. Add a second work.",
+                "other. Those share a subject, so they cannot show how reliable the method is. Add "
+                "a second work.",
             )
-
-
-def tied(answer: Answer) -> bool:
-    """Whether the top two candidates score the same, so that `best` is only the first by name."""
-    return answer["margin"] is not None and answer["margin"] <= TIE
-
-
-def _reason(answer: Answer, band: dict[str, Any], unusual: bool) -> str | None:
-    """`unusual`: whether outsiders' texts so seldom look like this that the risk allows a name."""
-    if not band:  # Only the reference let any trials be made.
-        return None if unusual else NOT_RULED_OUT
-    rival, outsider = (answer[key]["log10_lr"] for key in ("against_runner_up", "against_outsider"))
-    luck, (least, most) = 1 / len(answer["scores"]), band["interval"]
-    if least <= luck and most < luck + (1 - luck) / 3:
-        return TOO_FEW  # The trials show that the method does about as well as guessing.
-    if unusual and rival >= CLOSE:
-        return None
-    low = answer["scores"][answer["best"]] < band["other_scores"][-2]
-    if (low and outsider < 0) or (outsider <= -CLEARLY and rival >= CLOSE):
-        return UNLIKE
-    # A ratio below 1 means that the parts of an only work point elsewhere than the whole.
-    return NOT_RULED_OUT if rival >= CLOSE else TOO_CLOSE if rival >= 0 else TOO_FEW

@@ -55,8 +55,7 @@ class Lineup:
 
     @cached_property
     def works(self) -> Ints:
-        """How many each author has."""
-        return np.bincount(np.unique([self.labels, self.attributor.groups], axis=1)[0])
+        return works_of(self.attributor)
 
     @property
     def triable(self) -> bool:
@@ -99,6 +98,11 @@ class Lineup:
         """All but the scores, for probes, each without its own work."""
         overlaps = [overlap.held_out(probes, self.attributor.groups) for overlap in self.overlaps]
         return [*overlaps, *_means(classifier, distances, probes.works)]
+
+
+def works_of(attributor: Attributor) -> Ints:
+    """How many each author has."""
+    return np.bincount(np.unique([attributor.classifier.labels, attributor.groups], axis=1)[0])
 
 
 def novelty_of(attributor: Attributor) -> Novelty:

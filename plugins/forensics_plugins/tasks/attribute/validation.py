@@ -88,32 +88,59 @@ class Validation:
         return np.asarray(self.probes.labels[:, None] == np.arange(self.scores.shape[1]))
 
     @cached_property
-    def reliability(self) -> dict[str, Any]:
-        """How often the top candidate was right, with every author counting equally."""
-        probes = self.probes
-        right = self.scores[self.own] > np.where(self.own, -np.inf, self.scores).max(axis=1)
-        weights = probes.weights / probes.weights.sum()
-        accuracy, works = float(weights @ right), np.unique(probes.works, return_inverse=True)[1]
+    def usual_top(self) -> float:
+        """A score that probes seldom exceed for an author who did not write them."""
+        return float(np.quantile(self.scores[~self.own], 0.95))
+
+    @cached_property
+    def right(self) -> Bools:
+        return np.asarray(
+            self.scores[self.own] > np.where(self.own, -np.inf, self.scores).max(axis=1)
+        )
+
+    @cached_property
+    def accuracy(self) -> tuple[float, float, float]:
+        """With every author counting equally, and the ends of its 95% interval."""
+        weights = self.probes.weights / self.probes.weights.sum()
+        share = min(float(weights @ self.right), 1)
+        works = np.unique(self.probes.works, return_inverse=True)[1]
         # The trials of one work count only as far as their outcomes differ.
-        variance = (np.bincount(works, weights * (right - accuracy)) ** 2).sum()
+        variance = (np.bincount(works, weights * (self.right - share)) ** 2).sum()
         least, most = 1 / (np.bincount(works, weights) ** 2).sum(), 1 / (weights @ weights)
-        worth = accuracy * (1 - accuracy) / variance if variance > 1e-12 else least
+        worth = share * (1 - share) / variance if variance > 1e-12 else least
+        return share, *metrics.wilson(share, float(np.clip(worth, least, most)))
+
+    @property
+    def guesses(self) -> bool:
+        """Whether the trials show that the method does about as well as luck."""
+        luck, (_, least, most) = 1 / self.scores.shape[1], self.accuracy
+        return least <= luck and most < luck + (1 - luck) / 3
+
+    @cached_property
+    def reliability(self) -> dict[str, Any] | None:
+        """How often the top candidate was right. Parts of one work are too alike to show that."""
+        tested = float(np.mean((self.lineup.works > 1) & ~self.lineup.split))
+        if tested <= 1 / 2:
+            return None
+        share, least, most = self.accuracy
         return {
-            "words": round(float(np.median(probes.texts.lengths))),
-            "trials": len(right),
-            "right": int(right.sum()),
-            "accuracy": round(accuracy, 4),
-            "interval": [
-                round(float(e), 4)
-                for e in metrics.wilson(min(accuracy, 1), np.clip(worth, least, most))
-            ],
+            "words": self._words,
+            "trials": len(self.right),
+            "right": int(self.right.sum()),
+            "accuracy": round(share, 4),
+            # At worst, the authors with no second work are never found.
+            "interval": [round(max(least - (1 - tested), 0), 4), round(most, 4)],
         }
+
+    @property
+    def _words(self) -> int:
+        return round(float(np.median(self.probes.texts.lengths)))
 
     def described(self) -> dict[str, Any]:
         """The trials' outcome, and the spread of their scores as quantiles from 0 to 1."""
         lineup, names = self.lineup, np.array(self.classifier.authors, object)
         return {
-            **self.reliability,
+            **(self.reliability or {"words": self._words}),
             "own_scores": quantiles(self.scores[self.own]),
             "other_scores": quantiles(self.scores[~self.own]),
             "single_work": names[lineup.split].tolist(),

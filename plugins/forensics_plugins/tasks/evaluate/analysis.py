@@ -28,7 +28,7 @@ from forensics_core import (
 from forensics_plugins.layouts.truth import read_truth
 from forensics_plugins.preparation.boilerplate import without_shared
 from forensics_plugins.tasks.attribute.analysis import classifiers, reference_of
-from forensics_plugins.tasks.attribute.decision import TOO_CLOSE, tied
+from forensics_plugins.tasks.attribute.reasons import TOO_CLOSE, tied
 from forensics_plugins.tasks.evaluate import Settings
 
 FEW_TEXTS = 200
