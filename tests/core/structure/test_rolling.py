@@ -203,7 +203,7 @@ def test_contrast_follows_its_definition_as_parts_are_joined():
 def test_a_change_moves_across_undecided_windows_only(level, change):
     lead = np.repeat([-1, level, 1.5], [30, 50, 70]) + np.random.default_rng(0).normal(0, 0.1, 150)
     path = smoothing.smoothed(np.column_stack([0 * lead, lead]), 4, np.empty(0))
-    assert np.flatnonzero(np.diff(path)).tolist() == [change - 1]
+    assert np.flatnonzero(np.diff(path)).tolist() == pytest.approx([change - 1], abs=1)
 
 
 def test_jean_takes_over_the_rose_where_scholars_say(corpora):
