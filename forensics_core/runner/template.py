@@ -8,6 +8,12 @@ from forensics_core.errors import InputError
 from forensics_core.registry.registry import Registry
 from forensics_core.settings import Setting, fields_of
 
+_SELECT = """\
+# To take only some senders or dates from the texts under one of the keys above:
+# [select.{key}]
+# senders = ["Ann Lee"]
+# before = 2021-03-01
+"""
 _RECIPE = """\
 # A method of your own; add "mine" to `methods` to use it. A list of values tries each.
 # [method.mine]
@@ -43,6 +49,7 @@ def template(task: str, registry: Registry) -> str:
         *(_entry(field) for field in fields if not field.corpus and dict not in field.types),
         "[corpus]",
         *(_entry(field) for field in fields if field.corpus),
+        _SELECT.format(key=next((field.name for field in fields if field.corpus), "KEY")),
         _RECIPE,
     ]
     return "\n".join(lines)
