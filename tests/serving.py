@@ -42,7 +42,7 @@ def run(case):
             break
         time.sleep(0.1)
     if mood == "crash":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
     if mood in ("greedy", "bug"):
         raise {"greedy": MemoryError, "bug": KeyError}[mood]("lost")
     return Findings({"texts": [[d.name, d.author, d.text] for d in texts]})
@@ -80,7 +80,7 @@ class Server:
             [*FORENSICS, "serve", "--folder", self.root, *(options or ["--no-browser"])],
             stdout=subprocess.PIPE,
             env=self.environment,
-            text=True,
+            encoding="utf-8",
             umask=0,
         )
         self.address = self.process.stdout.readline().strip()

@@ -168,7 +168,7 @@ def _stage(root: Path, contents: Mapping[str, str | Floats], digests: dict[str, 
             else:
                 np.save(path, content, allow_pickle=False)
             digests[name] = _digest(path)
-        (staging / LEDGER).write_text(json.dumps(digests, indent=1))
+        (staging / LEDGER).write_text(json.dumps(digests, indent=1), encoding="utf-8")
     except BaseException:
         shutil.rmtree(staging, ignore_errors=True)
         raise

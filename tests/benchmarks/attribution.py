@@ -82,7 +82,9 @@ def windows():
             words = file.read_text("utf-8", "replace").split()
             starts = range(len(words) // 12, len(words) - size, len(words) // 12)[:10]
             asked |= {f"{file.name}#{at}": " ".join(words[at : at + size]) for at in starts}
-        truth = dict(line.split(",") for line in (corpus / "truth.csv").read_text().split())
+        truth = dict(
+            line.split(",") for line in (corpus / "truth.csv").read_text(encoding="utf-8").split()
+        )
         keys = {"open_set": False, "reliability": False, "evidence": 0}
         found = attribute(corpus / "known", asked, methods=list(recipes), method=recipes, **keys)
         right = (

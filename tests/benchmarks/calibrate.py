@@ -108,7 +108,9 @@ def main(outcomes):
     )
     stored = json.loads(json.dumps(asdict(fitted)), parse_float=lambda x: float(f"{float(x):.7g}"))
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in stored.items())
-    Path(experience.__file__).with_name("experience.json").write_text(f"{{\n{lines}\n}}\n")
+    Path(experience.__file__).with_name("experience.json").write_text(
+        f"{{\n{lines}\n}}\n", encoding="utf-8"
+    )
     for one in (fitted.runner_up, fitted.outsider):
         for name, slope in zip(one.names, one.calibration.slopes, strict=True):
             print(f"{slope:6.2f} {name}")

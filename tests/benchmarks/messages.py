@@ -66,7 +66,7 @@ def measure(name, pieces, count):
         path = Path(folder, name)
         with path.open("w", encoding="utf-8") as file:
             file.writelines(pieces(count))
-        output = subprocess.check_output([sys.executable, "-c", LOAD, path], text=True)
+        output = subprocess.check_output([sys.executable, "-c", LOAD, path], encoding="utf-8")
         loaded, seconds, megabytes = map(float, output.split())
         assert loaded == count
         return pieces.__name__, f"{count:,}", path.stat().st_size / 1e6, seconds, megabytes

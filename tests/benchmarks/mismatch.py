@@ -18,7 +18,10 @@ SEED = 3
 def authors(corpus):
     folders = sorted((CORPORA / corpus / "known").iterdir())
     return [
-        [file.read_text(errors="replace")[:15_000] for file in sorted(folder.iterdir())[:16]]
+        [
+            file.read_text(errors="replace", encoding="utf-8")[:15_000]
+            for file in sorted(folder.iterdir())[:16]
+        ]
         for folder in folders
     ]
 

@@ -55,7 +55,7 @@ def in_turns(seconds, rounds):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "latin.py"
-        file.write_text(PLUGIN)
+        file.write_text(PLUGIN, encoding="utf-8")
         rows = [("whole process", *whole_process(file)), ("texts in memory", *in_memory(file))]
     show("A Python word normalizer", ("fcd on italian", "without, s", "with, s", "slower by"), rows)
 

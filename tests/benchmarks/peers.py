@@ -59,7 +59,7 @@ def attributes(method):
 def bitig(scratch):
     """It takes a flat folder and a table."""
     (flat := scratch / "c50").mkdir()
-    with (scratch / "c50.tsv").open("w", newline="") as stream:
+    with (scratch / "c50.tsv").open("w", encoding="utf-8", newline="") as stream:
         table = csv.writer(stream, delimiter="\t")
         table.writerow(["filename", "author", "role"])
         for number, path in enumerate(sorted(C50.rglob("*.txt"))):
@@ -94,7 +94,8 @@ def fcd_row(scratch):
     (scratch / "whole.toml").write_text(
         'task = "distances"\nmethods = ["ncd-zlib"]\n'
         f'[corpus]\ndocuments = "{italian.as_posix()}"\n'
-        '[method.ncd-zlib]\nblocks = "all"\n'
+        '[method.ncd-zlib]\nblocks = "all"\n',
+        encoding="utf-8",
     )
     theirs = process(FORENSICS, "run", scratch / "whole.toml", "--no-report", repeats=1)
     ours = process(FORENSICS, "distances", italian, "-m", "fcd", "--no-report")

@@ -25,7 +25,9 @@ for line in (folder / "pairs").read_text().splitlines():
 
 
 def listed(folder):
-    return [tuple(line.split()) for line in (folder / "pairs").read_text().splitlines()]
+    return [
+        tuple(line.split()) for line in (folder / "pairs").read_text(encoding="utf-8").splitlines()
+    ]
 
 
 def held_out(pairs):
@@ -63,7 +65,7 @@ def trigrams(path):
 
 
 def short_answers():
-    with (ANSWERS / "truth.csv").open(newline="") as file:
+    with (ANSWERS / "truth.csv").open(encoding="utf-8", newline="") as file:
         truth = {row["File"]: row for row in csv.DictReader(file)}
     documents = reuse(ANSWERS / "answers", ANSWERS / "sources")["documents"]
     copied, containment = [], []
@@ -91,7 +93,7 @@ def short_answers():
 
 def written_apart():
     """Texts that were written apart: on one question, or at great length."""
-    with (ANSWERS / "truth.csv").open(newline="") as file:
+    with (ANSWERS / "truth.csv").open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["Category"] == "non"]
     tasks = {row["File"]: row["Task"] for row in rows}
     passages = reuse(ANSWERS / "answers")["passages"]

@@ -121,7 +121,7 @@ def matrix_figures(texts, scratch):
 
 def attribution_rows(scratch):
     (index := Index(scratch / "c50")).add(CORPORA / "c50/known")
-    with (CORPORA / "c50/truth.csv").open() as table:
+    with (CORPORA / "c50/truth.csv").open(encoding="utf-8") as table:
         truth = dict(list(csv.reader(table))[1:])
     asked = load(CORPORA / "c50/questioned", Registry(), key="", labelled=False).documents[::4]
     for shortlist in ("all", 10):

@@ -20,7 +20,7 @@ def main():
     recipe = {"name": "m", "measure": methods, "precision": "double", **RECIPE}
     result, gaps = distances(folder / "table_with_frequencies.txt", methods=recipe), []
     for measure, name in FILES.items():
-        with (folder / f"stylo-distances/{name}.csv").open() as stream:
+        with (folder / f"stylo-distances/{name}.csv").open(encoding="utf-8") as stream:
             theirs = np.array([row[1:] for row in list(csv.reader(stream))[1:]], float)
         ours = result.matrix(f"m[measure={measure}]")
         gaps.append(f"{np.abs(ours[theirs > 0] / theirs[theirs > 0] - 1).max():.0e}")

@@ -51,7 +51,7 @@ def _once(command):
             [sys.executable, "-S", "-c", waiter, *command],
             cwd=folder,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
         )
     if done.returncode:
         raise RuntimeError(f"{' '.join(command)} failed:\n{done.stderr}")

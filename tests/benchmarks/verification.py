@@ -22,7 +22,9 @@ def gathered(part, folder):
     sets = sorted(PAN.glob(f"pan13-*/{part}"))
     for one in sets:
         shutil.copytree(one, folder / part, dirs_exist_ok=True)
-    (folder / part / "truth.txt").write_text("".join((s / "truth.txt").read_text() for s in sets))
+    (folder / part / "truth.txt").write_text(
+        "".join((s / "truth.txt").read_text(encoding="utf-8") for s in sets), encoding="utf-8"
+    )
     return folder / part
 
 

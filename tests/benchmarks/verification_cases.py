@@ -1,4 +1,4 @@
-"""Verification of single cases: how often each verdict is right, and what the run said of itself."""
+"""Single cases of `verify`: how often each verdict is right, and what the run said of itself."""
 
 import sys
 from collections import defaultdict
@@ -27,7 +27,7 @@ def excerpt(document, start, words):
 
 
 def with_truth(corpus):
-    lines = (CORPORA / corpus / "truth.csv").read_text().splitlines()[1:]
+    lines = (CORPORA / corpus / "truth.csv").read_text(encoding="utf-8").splitlines()[1:]
     truth = dict(line.split(",") for line in lines)
     return [replace(d, author=truth[d.name]) for d in load(CORPORA / corpus / "questioned")]
 

@@ -34,7 +34,7 @@ def test_attribute_prints_the_finding_and_writes_the_results():
     assert done.exit_code == 0, done.output
     assert "rather than" in done.stdout
     assert "agree on 3 of 3" in done.stdout
-    data = json.loads(Path("out/results.json").read_text())
+    data = json.loads(Path("out/results.json").read_text(encoding="utf-8"))
     assert {"format_version", "warnings", "provenance"} <= data.keys()
     answers = data["methods"]["fcd"]["answers"]
     assert [(a["document"], a["best"]) for a in answers] == [
@@ -46,7 +46,9 @@ def test_attribute_prints_the_finding_and_writes_the_results():
 
 def test_json_is_the_stored_file_and_no_report_writes_none():
     done = forensics("distances known -m fcd --json --no-report --out out")
-    assert json.loads(done.stdout) == json.loads(Path("out/results.json").read_text())
+    assert json.loads(done.stdout) == json.loads(
+        Path("out/results.json").read_text(encoding="utf-8")
+    )
     assert Path("out/distances/fcd.npy").exists()
     assert not Path("out/report.html").exists()
 
@@ -65,13 +67,15 @@ def test_every_template_is_a_valid_task_with_its_comments_switched_on(task):
     from forensics_core.runner import taskfile
 
     forensics(f"init --task {task}")
-    text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", Path("task.toml").read_text())
+    text = re.sub(r"(?m)^# (\w+ = |\[)", r"\1", Path("task.toml").read_text(encoding="utf-8"))
     keys, fields = tomllib.loads(text), fields_of(Registry().task(task).settings)
     assert {*keys, *keys["corpus"]} == {*fields, "task", "corpus"}
     for name, field in fields.items():
         if not field.corpus:
             taskfile.value_of(field, keys[name])
-    taskfile.checked(Registry().task(task).settings, tomllib.loads(Path("task.toml").read_text()))
+    taskfile.checked(
+        Registry().task(task).settings, tomllib.loads(Path("task.toml").read_text(encoding="utf-8"))
+    )
 
 
 def test_the_demo_says_what_it_is_and_finds_the_three_voices():
@@ -131,7 +135,7 @@ def test_a_single_candidate_is_refused():
     ids=lambda value: value[:30],
 )
 def test_a_fault_in_the_task_file_exits_2_with_one_message(text, named):
-    Path("task.toml").write_text(text)
+    Path("task.toml").write_text(text, encoding="utf-8")
     done = forensics("run task.toml")
     assert (done.exit_code, len(done.stderr.splitlines())) == (2, 1)
     assert named in done.stderr
@@ -173,4 +177,4 @@ def test_help_and_loading_the_plugins_import_nothing_heavy():
         "import sys, forensics_core.cli; from forensics_core import Registry; Registry();"
         "print({'numpy', 'numba', 'rich', 'pydantic', 'sklearn'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+    assert subprocess.check_output([sys.executable, "-c", code], encoding="utf-8") == "set()\n"

@@ -97,7 +97,7 @@ def test_a_held_out_set_with_its_truth(tmp_path):
     corpus = plain.styled_corpus(5)
     questioned = {f"{author}.txt": texts.pop() for author, texts in corpus.items()}
     truth = "document,author\nauthor0.txt,author0\nauthor1.txt,author2\nauthor2.txt,nobody\n"
-    (tmp_path / "truth.csv").write_text(truth)
+    (tmp_path / "truth.csv").write_text(truth, encoding="utf-8")
     result = evaluate(corpus, questioned, tmp_path / "truth.csv", methods="fcd")
     assert result["methods"]["fcd"]["accuracy"] == 1 / 3
     assert [answer["truth"] for answer in result.answers()] == ["author0", "author2", "nobody"]

@@ -20,7 +20,7 @@ from forensics_core.cli import app
 
 CASE = Path(demo.__file__).parent / "case"
 KNOWN = sorted(CASE.glob("known/*/*"))
-TEXTS = [file.read_text() for file in KNOWN]
+TEXTS = [file.read_text(encoding="utf-8") for file in KNOWN]
 
 
 def test_the_command_writes_the_same_numbers_as_csv_and_arff(tmp_path):
@@ -41,7 +41,7 @@ def test_names_stay_text(tmp_path):
     author = "O'Neil\\, {50%}"
     features([Document("=1+1\n1,2", TEXTS[0], author)], out=tmp_path, report=False)
     assert '\n"\'=1+1\\n1,2",known,' in (tmp_path / "features/kcm.csv").read_text("utf-8")
-    lines = (tmp_path / "features/kcm.arff").read_text().splitlines()
+    lines = (tmp_path / "features/kcm.arff").read_text(encoding="utf-8").splitlines()
     quoted = r"'O\'Neil\\, {50\%}'"
     assert lines[-5:-1] == [f"@attribute author {{{quoted}}}", "", "@data", r"% =1+1\n1,2"]
     assert lines[-1].endswith(f",{quoted}")
@@ -49,10 +49,10 @@ def test_names_stay_text(tmp_path):
 
 def test_someone_elses_file_is_not_overwritten(tmp_path):
     (tmp_path / "features").mkdir()
-    (tmp_path / "features/kcm.arff").write_text("mine")
+    (tmp_path / "features/kcm.arff").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match="would be overwritten"):
         features(TEXTS[:2], out=tmp_path, report=False)
-    assert (tmp_path / "features/kcm.arff").read_text() == "mine"
+    assert (tmp_path / "features/kcm.arff").read_text(encoding="utf-8") == "mine"
 
 
 def test_a_method_without_features_is_refused():

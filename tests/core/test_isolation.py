@@ -221,7 +221,7 @@ def test_the_command_reports_a_crash_in_one_message(install, tmp_path):
     install("bad", CRASHING.format(crash="raise KeyError('boom')"))
     (texts := tmp_path / "texts").mkdir()
     for name, text in TEXTS.items():
-        (texts / name).write_text(text)
+        (texts / name).write_text(text, encoding="utf-8")
     words = ["distances", str(texts), "-m", "fussy", "--out", str(tmp_path / "out")]
     done = CliRunner().invoke(app, words)
     assert (done.exit_code, len(done.stderr.splitlines())) == (1, 1)

@@ -19,8 +19,8 @@ def contents(folder):
 
 def test_a_second_run_replaces_the_first_and_leaves_other_files(tmp_path):
     outputs.write(tmp_path, {"a.csv": "1", "old/b.csv": "1", "edited.csv": "1"})
-    (tmp_path / "notes.txt").write_text("mine")
-    (tmp_path / "edited.csv").write_text("mine")
+    (tmp_path / "notes.txt").write_text("mine", encoding="utf-8")
+    (tmp_path / "edited.csv").write_text("mine", encoding="utf-8")
     outputs.write(tmp_path, {"a.csv": "2"})
     assert contents(tmp_path) == {"a.csv": b"2", "notes.txt": b"mine", "edited.csv": b"mine"}
 
@@ -29,7 +29,7 @@ def test_a_second_run_replaces_the_first_and_leaves_other_files(tmp_path):
 def test_a_users_file_is_never_overwritten(tmp_path, written_before):
     if written_before:
         outputs.write(tmp_path, {"task.toml": "ours"})
-    (tmp_path / "task.toml").write_text("mine")
+    (tmp_path / "task.toml").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match=r"task\.toml"):
         outputs.write(tmp_path, {"a.csv": "2", "task.toml": "ours"})
     assert contents(tmp_path) == {"task.toml": b"mine"}
@@ -42,8 +42,8 @@ def test_links_and_a_forged_ledger_reach_nothing_outside(tmp_path, link):
     link((out / "scores"), other)
     with pytest.raises(InputError, match="link"):
         outputs.write(out, {"scores/a.csv": "2"})
-    digest = json.loads((other / outputs.LEDGER).read_text())["a.csv"]
-    (out / outputs.LEDGER).write_text(json.dumps({"../other/a.csv": digest}))
+    digest = json.loads((other / outputs.LEDGER).read_text(encoding="utf-8"))["a.csv"]
+    (out / outputs.LEDGER).write_text(json.dumps({"../other/a.csv": digest}), encoding="utf-8")
     with pytest.raises(InputError, match="leads out"):
         outputs.write(out, {"b.csv": "2"})
     assert contents(other) == {"a.csv": b"theirs"}
@@ -92,8 +92,10 @@ def test_saved_results_open_whole_and_their_task_repeats_the_run(tmp_path):
 
 def test_results_of_a_later_format_are_refused(tmp_path):
     distances(["a b", "b c"], methods="fcd", out=tmp_path, report=False)
-    data = json.loads((tmp_path / "results.json").read_text())
-    (tmp_path / "results.json").write_text(json.dumps({**data, "format_version": 99}))
+    data = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
+    (tmp_path / "results.json").write_text(
+        json.dumps({**data, "format_version": 99}), encoding="utf-8"
+    )
     with pytest.raises(InputError, match="newer"):
         Result.open(tmp_path)
 

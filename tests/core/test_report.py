@@ -184,8 +184,8 @@ def test_labels_stay_readable_with_5_100_and_500_texts(visit, tmp_path, authors,
 
 def test_any_manifest_column_colours_the_pictures(tmp_path):
     forensics.cluster(documents("ab", 4), methods="fcd", bootstrap=0, out=tmp_path)
-    assert "prose" in (tmp_path / "figures/tree-fcd-genre.svg").read_text()
-    page = forensics.report(tmp_path, colour_by="genre").read_text()
+    assert "prose" in (tmp_path / "figures/tree-fcd-genre.svg").read_text(encoding="utf-8")
+    page = forensics.report(tmp_path, colour_by="genre").read_text(encoding="utf-8")
     assert page.index("<option>genre") < page.index("<option>author")
     with pytest.raises(InputError, match="Did you mean 'genre'"):
         forensics.report(tmp_path, colour_by="gender")
@@ -193,9 +193,9 @@ def test_any_manifest_column_colours_the_pictures(tmp_path):
 
 def test_damaged_results_are_refused(tmp_path):
     forensics.distances(["a b", "b c"], methods="fcd", out=tmp_path, report=False)
-    data = json.loads((tmp_path / "results.json").read_text())
+    data = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
     del data["documents"]
-    (tmp_path / "results.json").write_text(json.dumps(data))
+    (tmp_path / "results.json").write_text(json.dumps(data), encoding="utf-8")
     with pytest.raises(InputError, match="damaged"):
         forensics.report(tmp_path)
 

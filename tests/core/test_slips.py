@@ -69,7 +69,9 @@ def case(tmp_path, monkeypatch):
 def test_a_slip_is_refused_with_its_cause(line, said):
     made = {
         "half": {"a/1.txt": "some words", "b/1.txt": ""},
-        "lone": {f"{n}/1.txt": Path(f"questioned/{n}.txt").read_text() for n in range(3)},
+        "lone": {
+            f"{n}/1.txt": Path(f"questioned/{n}.txt").read_text(encoding="utf-8") for n in range(3)
+        },
         "listed": {"list.csv": "file,author\nx,a\ny,a\nz,b\n", "a/1.txt": "words"},
     }
     if (folder := line.split()[1]) in made:
@@ -149,14 +151,16 @@ def test_a_tiny_p_is_not_zero_and_one_method_has_none():
 
 
 def test_a_crash_in_a_one_file_plugin_gives_its_line():
-    Path("mine.py").write_text(PLUGIN.format("1 / 0"))
+    Path("mine.py").write_text(PLUGIN.format("1 / 0"), encoding="utf-8")
     said = forensics(MINE).stderr
     assert "mine.py' (line 3)" in said
     assert "maintainers" not in said
 
 
 def test_what_a_plugin_prints_stays_out_of_the_json():
-    Path("mine.py").write_text(PLUGIN.format("print('hello'); __import__('os').write(1, b'raw')"))
+    Path("mine.py").write_text(
+        PLUGIN.format("print('hello'); __import__('os').write(1, b'raw')"), encoding="utf-8"
+    )
     done = subprocess.run([FORENSICS, *MINE.split(), "--json"], capture_output=True, check=True)
     assert json.loads(done.stdout)["task"] == "distances"
     assert b"hello" in done.stderr
@@ -198,7 +202,9 @@ def test_no_width_breaks_a_word(width):
 
 
 def test_the_terminal_shows_fewer_columns_of_reuse_than_the_file():
-    Path("questioned/copy.txt").write_text(Path("questioned/0.txt").read_text())
+    Path("questioned/copy.txt").write_text(
+        Path("questioned/0.txt").read_text(encoding="utf-8"), encoding="utf-8"
+    )
     printed = forensics("reuse questioned --no-report --out out").stdout
     assert "verbatim" in printed
     assert "source_start" not in printed

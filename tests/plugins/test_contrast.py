@@ -58,7 +58,9 @@ def test_names_and_questioned_texts_change_nothing(tmp_path):
         ("like", 2, 0, 1),
         ("note", 0, None, None),
     ]
-    assert re.search(r"Raise `top` for the \d+ weaker", (tmp_path / "report.html").read_text())
+    assert re.search(
+        r"Raise `top` for the \d+ weaker", (tmp_path / "report.html").read_text(encoding="utf-8")
+    )
 
 
 def test_equal_sides_and_tiny_ones_give_empty_lists(tmp_path):
@@ -69,7 +71,9 @@ def test_equal_sides_and_tiny_ones_give_empty_lists(tmp_path):
 
 def test_keyness_needs_only_counts(tmp_path):
     for name, row in (("a", "90,9,1"), ("b", "90,1,9")):
-        (tmp_path / f"{name}.csv").write_text(f"document,the,upon,whilst\n{name},{row}\n")
+        (tmp_path / f"{name}.csv").write_text(
+            f"document,the,upon,whilst\n{name},{row}\n", encoding="utf-8"
+        )
     tables = tmp_path / "a.csv", tmp_path / "b.csv"
     result = contrast(*tables, score="log-likelihood", out=tmp_path / "out")
     assert [(e["feature"], e["counts"]) for e in result["preferred"]] == [("upon", [9, 1])]

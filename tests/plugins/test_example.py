@@ -38,14 +38,16 @@ def test_its_task_has_a_plot_in_its_report(tmp_path):
 
 def test_its_layout_finds_authors_in_file_names(tmp_path):
     (texts := tmp_path / "texts").mkdir()
-    (texts / "The_Fair.by.A. Writer.txt").write_text("Some words.")
+    (texts / "The_Fair.by.A. Writer.txt").write_text("Some words.", encoding="utf-8")
     assert [document.author for document in forensics.load(texts)] == ["A. Writer"]
 
 
 def test_its_language_and_its_suffix_need_no_recipe(tmp_path):
     (texts := tmp_path / "texts").mkdir()
     (texts / "a.txt").write_text("Vīta brevis, jūs cæcum.", "utf-8")
-    (texts / "b.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nUita breuis, ius caecum.\n")
+    (texts / "b.srt").write_text(
+        "1\n00:00:01,000 --> 00:00:02,000\nUita breuis, ius caecum.\n", encoding="utf-8"
+    )
     assert forensics.distances(texts, methods="fcd", language="la").matrix()[0, 1] == 0
     assert forensics.distances(texts, methods="fcd").matrix()[0, 1] == 1
 

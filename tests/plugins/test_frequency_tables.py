@@ -115,7 +115,9 @@ def test_a_faulty_cell_is_named(cell, tmp_path):
 
 def test_other_files_with_numbers_are_not_taken(tmp_path):
     for name in "abc":
-        (tmp_path / f"{name}.txt").write_text("Chapter 1\nChapter 2\nChapter 3\nChapter 4\n")
+        (tmp_path / f"{name}.txt").write_text(
+            "Chapter 1\nChapter 2\nChapter 3\nChapter 4\n", encoding="utf-8"
+        )
     assert load(tmp_path / "a.txt")[0].text.startswith("Chapter")
     rows = [["id", "text", *WORDS[:30]], *([n, text, *range(30)] for n, text in TEXTS.items())]
     assert all(document.text for document in load(saved(tmp_path / "texts.csv", rows)))
@@ -130,7 +132,7 @@ def test_the_documented_recipe_gives_stylos_distances(corpora, file):
     recipes = tomllib.loads(re.search(r"(?s)# file: stylo.toml(.*?)```", page)[1])["method"]
     result = distances(corpora / "galbraith" / file, methods="stylo", method=recipes)
     for measure, name in STYLO.items():
-        with (corpora / f"galbraith/stylo-distances/{name}.csv").open() as stream:
+        with (corpora / f"galbraith/stylo-distances/{name}.csv").open(encoding="utf-8") as stream:
             header, *rows = csv.reader(stream)
         assert header[1:] == result["documents"]
         wanted = np.array([row[1:] for row in rows], float)

@@ -38,7 +38,7 @@ def texts(request):
     """Eighty texts reach the dense tiles and the mirroring; five do not."""
     if request.param == "real":
         files = sorted((request.getfixturevalue("corpora") / "federalist/known").glob("*/*"))
-        return [file.read_text().replace("`", "'") for file in files[::5]]
+        return [file.read_text(encoding="utf-8").replace("`", "'") for file in files[::5]]
     return plain.random_texts(1, 5) if request.param == "few" else plain.random_texts(2, 80, 150)
 
 
@@ -144,7 +144,7 @@ def test_ncd_past_the_window_is_the_mean_over_blocks():
 @pytest.mark.parametrize(("method", "limit"), list(zip(NCD, [0.1, 1e-9, 0.1, 0.1], strict=True)))
 def test_a_novel_is_near_itself(corpora, method, limit):
     novel = max((corpora / "italian/known").glob("*/*"), key=lambda file: file.stat().st_size)
-    assert matrix([novel.read_text()[:1_000_000]], method)[0, 0] < limit
+    assert matrix([novel.read_text(encoding="utf-8")[:1_000_000]], method)[0, 0] < limit
 
 
 def test_a_plugin_adds_a_compressor_and_only_needed_pairs_are_compressed(registry):

@@ -128,7 +128,8 @@ def test_a_reference_of_another_genre_is_not_used():
 def test_evaluate_and_rolling_take_a_reference_and_a_risk(tmp_path):
     known, questioned, reference = case(plain.styled_corpus(0, 7, 9), 2, reference=4)
     (table := tmp_path / "truth.csv").write_text(
-        "document,author\n" + "".join(f"{name},{name.split('/')[0]}\n" for name in questioned)
+        "document,author\n" + "".join(f"{name},{name.split('/')[0]}\n" for name in questioned),
+        encoding="utf-8",
     )
     keys = {"reference": reference, "methods": "fcd"}
     found = evaluate(known, questioned, table, open_set=True, **keys)["methods"]["fcd"]
@@ -161,7 +162,7 @@ def test_an_exact_tie_has_no_winner(open_set):
 
 def test_evaluate_gives_no_credit_for_a_tie(tmp_path):
     own, _ = plain.styled_corpus(0, 2, 6).values()
-    (table := tmp_path / "truth.csv").write_text("document,author\nq,a\n")
+    (table := tmp_path / "truth.csv").write_text("document,author\nq,a\n", encoding="utf-8")
     result = evaluate({"a": own[1:], "b": own[1:]}, {"q": own[0]}, table, methods="fcd")
     assert result["methods"]["fcd"]["accuracy"] == 0
 

@@ -73,7 +73,9 @@ def states(folder, text, layer=-1):
 
 
 def edit(file, **changes):
-    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+    file.write_text(
+        json.dumps(json.loads(file.read_text(encoding="utf-8")) | changes), encoding="utf-8"
+    )
 
 
 def test_a_sentence_model_is_read_as_it_was_trained(downloaded):
@@ -134,7 +136,8 @@ def test_attribution_with_a_folder_beside_the_task_file(downloaded, tmp_path):
     (tmp_path / "task.toml").write_text(
         f"task = 'attribute'\nmethods = ['neural']\n[corpus]\nknown = '{CASE / 'known'}'\n"
         f"questioned = '{CASE / 'questioned'}'\n"
-        "[method.neural]\nmodel_folder = 'models/mini'\nlayer = 2\npooling = 'mean-and-spread'"
+        "[method.neural]\nmodel_folder = 'models/mini'\nlayer = 2\npooling = 'mean-and-spread'",
+        encoding="utf-8",
     )
     answers = run(tmp_path / "task.toml", out=tmp_path / "out").answers()
     assert [answer["best"] for answer in answers[:3]] == ["skipper", "archivist", "student"]
@@ -193,7 +196,7 @@ def test_a_wrong_option_is_refused_with_the_remedy(options, message):
         (lambda m: edit(m / "config.json", model_type="vit"), "no text encoder"),
         (lambda m: edit(m / "config.json", num_hidden_layers=12), "lacks .* weights"),
         (lambda m: (m / "model.safetensors").write_bytes(b"cut short"), "cannot be loaded"),
-        (lambda m: (m / "config.json").write_text("{"), "cannot be read"),
+        (lambda m: (m / "config.json").write_text("{", encoding="utf-8"), "cannot be read"),
         (lambda m: (m / "tokenizer.json").unlink(), "Cannot use"),
     ],
 )

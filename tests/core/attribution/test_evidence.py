@@ -112,7 +112,9 @@ def test_the_federalist_demo_finds_madison_and_the_known_markers(served, tmp_pat
     sizes = {p.name: len(list(p.glob("*.txt"))) for p in (tmp_path / "case").glob("**/")}
     wanted = {"hamilton": 51, "madison": 14, "jay": 5, "questioned": 12, "joint": 3}
     assert wanted.items() <= sizes.items()
-    found = json.loads((tmp_path / "out/results.json").read_text())["methods"]["auto"]
+    found = json.loads((tmp_path / "out/results.json").read_text(encoding="utf-8"))["methods"][
+        "auto"
+    ]
     assert [answer["best"] for answer in found["answers"]] == ["madison"] * 12
     features = {f["feature"] for entry in found["evidence"] for f in entry["features"]}
     assert {"upon", "whilst"} <= features

@@ -51,7 +51,7 @@ def test_text_that_many_share_is_a_finding_about_them(prose, ring):
 def test_questioned_texts_among_the_sources_make_no_boilerplate(tmp_path, prose):
     passage = prose(100)
     for n in range(7):
-        (tmp_path / f"{n}.txt").write_text(f"{own(n, 300)} {passage}")
+        (tmp_path / f"{n}.txt").write_text(f"{own(n, 300)} {passage}", encoding="utf-8")
     result = reuse(tmp_path, tmp_path)
     assert set(counts(result).values()) == {100} and len(members(result)[0]) == 7
 

@@ -42,6 +42,7 @@ def test_worked_cases(name):
 def test_truth_gives_offsets_and_lengths(tmp_path):
     (tmp_path / "a.xml").write_text(
         '<document reference="d"><feature name="about"/><feature name="plagiarism" this_offset="5" '
-        'this_length="10" source_reference="s" source_offset="7" source_length="20"/></document>'
+        'this_length="10" source_reference="s" source_offset="7" source_length="20"/></document>',
+        encoding="utf-8",
     )
     assert cases_in(tmp_path) == [span(5, 15, 7, 27)]

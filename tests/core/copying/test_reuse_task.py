@@ -69,7 +69,8 @@ def test_a_methods_normalizers_reach_the_seeds(tmp_path, prose):
         "from forensics_core import hookimpl\n"
         "@hookimpl\n"
         "def register_normalizers(register):\n"
-        "    register('endings', lambda word: word.removesuffix('x'))\n"
+        "    register('endings', lambda word: word.removesuffix('x'))\n",
+        encoding="utf-8",
     )
     source = prose(50)
     text = source.replace(" ", "x ")
@@ -167,7 +168,7 @@ def test_settings_out_of_range_are_refused(keys):
 def test_the_command_writes_results_that_open_again(tmp_path):
     texts = folder(tmp_path / "q", {"a.txt": ENGLISH})
     sources = folder(tmp_path / "s", {"b.txt": ENGLISH})
-    (pairs := tmp_path / "pairs").write_text("a.txt b.txt\n")
+    (pairs := tmp_path / "pairs").write_text("a.txt b.txt\n", encoding="utf-8")
     arguments = ["reuse", texts, sources, "--pairs", pairs, "--out", tmp_path / "out"]
     done = CliRunner().invoke(app, list(map(str, arguments)))
     assert done.exit_code == 0 and "Found 1 passage." in done.stdout
@@ -185,7 +186,7 @@ def test_text_alignment(corpora):
 
 def test_short_answers(corpora):
     root = corpora / "short-answers"
-    with (root / "truth.csv").open(newline="") as file:
+    with (root / "truth.csv").open(encoding="utf-8", newline="") as file:
         independent = {row["File"] for row in csv.DictReader(file) if row["Category"] == "non"}
     share = shares(reuse(root / "answers", root / "sources"))
     wins = [

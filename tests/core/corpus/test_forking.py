@@ -54,7 +54,7 @@ def test_an_index_takes_files_that_other_processes_read(can_fork, tmp_path):
     (folder := tmp_path / "texts").mkdir()
     texts = {f"{number:03}.txt": f"Text number {number} is here." for number in range(400)}
     for name, text in texts.items():
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8")
     with running(Runtime(2)):
         (index := Index(tmp_path / "index")).add(folder)
     assert {document.name: document.text for document in index.documents()} == texts

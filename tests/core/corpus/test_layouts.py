@@ -153,6 +153,7 @@ def test_a_pan_problem_gives_each_key_its_part(known):
     assert names(known({}, key="documents", labelled=False)) == ["c1/k.txt", "unknown/u.txt"]
 
 
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
 def test_unreadable_files_are_listed_together_or_skipped_aloud(known, tmp_path, link):
     write(tmp_path, FOLDERS | {"ann/a.pdf": "x", "bo/b.docx": "x"})
     link(tmp_path / "bo/link.txt", tmp_path / "gone")

@@ -30,7 +30,7 @@ READ = {("questioned", "chat-5"), *(("sources", f"chat-{n}") for n in (1, 2, 3, 
 
 
 def read(out):
-    files = json.loads((out / "results.json").read_text())["provenance"]["files"]
+    files = json.loads((out / "results.json").read_text(encoding="utf-8"))["provenance"]["files"]
     return {(file["corpus"], file["document"]) for file in files}
 
 

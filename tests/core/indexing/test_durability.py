@@ -157,11 +157,11 @@ def test_a_harmed_file_is_reported_and_no_writer_makes_it_worse(index, pattern, 
 
 
 def rewrite(index, change):
-    fields = json.loads((index.path / MANIFEST).read_text())
+    fields = json.loads((index.path / MANIFEST).read_text(encoding="utf-8"))
     del fields["checksum"]
     change(fields)
     (index.path / MANIFEST).write_text(
-        json.dumps({**fields, "checksum": manifest._checksum(fields)})
+        json.dumps({**fields, "checksum": manifest._checksum(fields)}), encoding="utf-8"
     )
 
 

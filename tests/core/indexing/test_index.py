@@ -97,7 +97,7 @@ def test_a_segment_never_holds_more_texts_than_it_can_number(index, monkeypatch)
     monkeypatch.setattr(revising, "MOST_TEXTS", 4)
     index.add(texts(0, 10))
     index.add(texts(1, 3, "u"))
-    manifest = json.loads((index.path / "forensics-index.json").read_text())
+    manifest = json.loads((index.path / "forensics-index.json").read_text(encoding="utf-8"))
     assert sorted(entry["texts"] for entry in manifest["segments"]) == [2, 3, 4, 4]
 
 
@@ -151,7 +151,7 @@ def test_a_wrong_name_removes_nothing(index):
 def test_labels_come_from_folders_file_names_or_the_caller(index, tmp_path):
     for name in ("known/Ann/1.txt", "Ann_Letter.txt", "Bo_Note.txt", "x.txt", "draft_1.txt"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(f"words of {name}")
+        (tmp_path / name).write_text(f"words of {name}", encoding="utf-8")
     index.add(tmp_path / "draft_1.txt")
     index.add(tmp_path / "known")
     index.add(tmp_path / "Ann_Letter.txt", tmp_path / "Bo_Note.txt")
@@ -247,5 +247,5 @@ def test_the_commands(tmp_path, monkeypatch):
     assert len(forensics("list idx --json")["documents"]) == 1
     assert forensics("list idx") == "[b]ann/0.txt\t[b]ann\n"
     assert "is whole" in forensics("check idx")
-    Path("blank.txt").write_text("?")
+    Path("blank.txt").write_text("?", encoding="utf-8")
     assert "holds no word" in forensics("search idx blank.txt", 2)

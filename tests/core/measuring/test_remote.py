@@ -96,7 +96,9 @@ def test_workers_give_the_same_distances(machines, monkeypatch, method):
 def test_the_command_uses_the_scheduler_and_stores_no_address(machines, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tiles.Job, "__call__", lambda _: pytest.fail("computed here"))
-    (tmp_path / "texts.jsonl").write_text("\n".join(json.dumps({"text": t}) for t in TEXTS[:3]))
+    (tmp_path / "texts.jsonl").write_text(
+        "\n".join(json.dumps({"text": t}) for t in TEXTS[:3]), encoding="utf-8"
+    )
     line = f"distances texts.jsonl -m ncd-zstd --no-report --json --scheduler {machines.address}"
     done = CliRunner().invoke(app, line.split())
     assert done.exit_code == 0, done.output

@@ -34,7 +34,7 @@ def texts(count, seed=0):
 
 @pytest.fixture
 def plugin(tmp_path):
-    (tmp_path / "slow.py").write_text(SLOW)
+    (tmp_path / "slow.py").write_text(SLOW, encoding="utf-8")
     return str(tmp_path / "slow.py")
 
 
@@ -126,7 +126,7 @@ def test_nothing_is_resumed_after_a_change(tmp_path, computed, plugin, monkeypat
     elif change == "recipe":
         keys["method"] = {"gap": {"punctuation": True}}
     elif change == "plugin":
-        Path(plugin).write_text(SLOW + "# edited")
+        Path(plugin).write_text(SLOW + "# edited", encoding="utf-8")
     else:
         monkeypatch.setenv("BIAS", "1")
     assert finish(corpus, out, computed, **keys) >= 1
@@ -183,9 +183,9 @@ def test_a_disk_that_is_too_small_is_refused(tmp_path):
 )
 def test_a_containers_limit_is_found(tmp_path, monkeypatch, membership, file):
     (tmp_path / file).parent.mkdir()
-    (tmp_path / file).write_text("1000\n")
-    (tmp_path / "memory.max").write_text("max\n")
-    (tmp_path / "cgroup").write_text(f"1:cpu:/\n{membership}\n")
+    (tmp_path / file).write_text("1000\n", encoding="utf-8")
+    (tmp_path / "memory.max").write_text("max\n", encoding="utf-8")
+    (tmp_path / "cgroup").write_text(f"1:cpu:/\n{membership}\n", encoding="utf-8")
     monkeypatch.setattr(capacity, "_GROUPS", tmp_path)
     monkeypatch.setattr(capacity, "_MEMBERSHIP", tmp_path / "cgroup")
     assert list(capacity._container_limits()) == [1000]

@@ -35,7 +35,9 @@ def test_a_name_that_cannot_work_writes_nothing(tmp_path, name):
 
 def test_an_existing_folder_is_left_alone(tmp_path):
     (tmp_path / "mine").mkdir()
-    (tmp_path / "mine" / "README.md").write_text("My own.")
+    (tmp_path / "mine" / "README.md").write_text("My own.", encoding="utf-8")
     with pytest.raises(InputError, match="File exists"):
         new_plugin("mine", tmp_path)
-    assert [file.read_text() for file in (tmp_path / "mine").iterdir()] == ["My own."]
+    assert [file.read_text(encoding="utf-8") for file in (tmp_path / "mine").iterdir()] == [
+        "My own."
+    ]

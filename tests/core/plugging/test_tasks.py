@@ -54,8 +54,8 @@ def forensics(line):
 @pytest.fixture(autouse=True)
 def case(tmp_path, monkeypatch):
     (tmp_path / "texts").mkdir()
-    (tmp_path / "texts" / "=one.txt").write_text("banana bee")
-    (tmp_path / "tally.py").write_text(PLUGIN)
+    (tmp_path / "texts" / "=one.txt").write_text("banana bee", encoding="utf-8")
+    (tmp_path / "tally.py").write_text(PLUGIN, encoding="utf-8")
     monkeypatch.chdir(tmp_path)
 
 
@@ -113,12 +113,12 @@ def test_a_one_file_task_runs_only_when_allowed_and_its_results_outlive_it():
     ],
 )
 def test_the_conformance_kit_covers_tasks(old, new, failed):
-    Path("tally.py").write_text(PLUGIN.replace(old, new))
+    Path("tally.py").write_text(PLUGIN.replace(old, new), encoding="utf-8")
     assert [fault.check for fault in check("tally.py").faults] == [failed] * bool(failed)
 
 
 def test_a_crash_names_the_task_and_its_line():
-    Path("tally.py").write_text(PLUGIN.replace("* factor", "/ 0"))
+    Path("tally.py").write_text(PLUGIN.replace("* factor", "/ 0"), encoding="utf-8")
     (registry := Registry()).load("tally.py")
     with pytest.raises(PluginError, match=r"task 'letter-tally'.*ZeroDivisionError.*line \d+"):
         task_function("letter-tally", registry)("texts")

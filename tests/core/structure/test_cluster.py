@@ -76,7 +76,8 @@ def test_a_plain_function_that_goes_below_zero_is_resampled_too(texts, tmp_path)
         "    return -sum(word in b[:150] for word in a[:150]) / 150\n"
         "@hookimpl\n"
         "def register_measures(register):\n"
-        "    register('shared', shared, dictionary='words')\n"
+        "    register('shared', shared, dictionary='words')\n",
+        encoding="utf-8",
     )
     result = cluster(texts, methods="shared", plugins=[str(plugin)], clusters=3, bootstrap=10)
     assert result.matrix().max() < 0
@@ -114,13 +115,15 @@ def test_refusals(texts, keys, message):
 def test_the_command_exports_trees_and_the_matrix(texts, tmp_path):
     for document in texts:
         (file := tmp_path / "texts" / document.name).parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(document.text)
+        file.write_text(document.text, encoding="utf-8")
     out = tmp_path / "out"
     flags = ["--clusters", "3", "--bootstrap", "10", "--no-report", "--out", str(out)]
     done = CliRunner().invoke(app, ["cluster", str(tmp_path / "texts"), *flags])
     assert "adjusted Rand index 1.00" in done.output
-    stored = json.loads((out / "results.json").read_text())
-    assert (out / "trees/auto.nwk").read_text().strip() == stored["methods"]["auto"]["newick"]
+    stored = json.loads((out / "results.json").read_text(encoding="utf-8"))
+    assert (out / "trees/auto.nwk").read_text(encoding="utf-8").strip() == stored["methods"][
+        "auto"
+    ]["newick"]
     assert (out / "consensus/auto.nwk").exists()
     rows = list(csv.reader((out / "distances/auto.csv").read_text("utf-8-sig").splitlines()))
     assert rows[0][1:] == stored["documents"]

@@ -146,11 +146,11 @@ def test_refusals(keys, message):
 
 
 def test_the_command_and_its_saved_task_agree(write, tmp_path):
-    (tmp_path / "thesis.txt").write_text(write(0, 4000) + write(1, 2000))
+    (tmp_path / "thesis.txt").write_text(write(0, 4000) + write(1, 2000), encoding="utf-8")
     flags = ["--copied", "17000-19000", "--no-report", "--out", str(tmp_path / "out")]
     done = CliRunner().invoke(app, ["rolling", str(tmp_path / "thesis.txt"), *flags])
     assert "has 2 voices and 1 change" in done.output
-    stored = json.loads((tmp_path / "out/results.json").read_text())
+    stored = json.loads((tmp_path / "out/results.json").read_text(encoding="utf-8"))
     assert run(tmp_path / "out/task.toml")["methods"] == stored["methods"]
 
 

@@ -38,7 +38,7 @@ def test_a_component_of_a_script_is_checked_by_name_with_its_options():
 
 
 def test_the_command_exits_1_when_a_reader_refuses_its_sample(tmp_path):
-    (tmp_path / "film.docx").write_text("No zip at all.")
+    (tmp_path / "film.docx").write_text("No zip at all.", encoding="utf-8")
     words = ["plugins", "check", "docx", "--json", "--sample", str(tmp_path / "film.docx")]
     done = CliRunner().invoke(app, words)
     assert done.exit_code == 1

@@ -136,7 +136,9 @@ def test_the_sample_case_by_keyboard_on_a_phone(server, tab):
     press("Show 1 text")
     sees(page, "#found", "1 of 20")
     press("note.txt")
-    sees(page, "#reader .text", (SAMPLE / "questioned/note.txt").read_text().strip())
+    sees(
+        page, "#reader .text", (SAMPLE / "questioned/note.txt").read_text(encoding="utf-8").strip()
+    )
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.textContent") == "note.txt"
     press("Run")
@@ -145,7 +147,10 @@ def test_the_sample_case_by_keyboard_on_a_phone(server, tab):
 
 
 def test_faults_stand_beside_the_thing_to_change(server, tab):
-    page = tab(server, server.case({"a.txt": LETTER.read_text(), "b.docx": "?"}, "attribute"))
+    page = tab(
+        server,
+        server.case({"a.txt": LETTER.read_text(encoding="utf-8"), "b.docx": "?"}, "attribute"),
+    )
     sees(page, "#uploads .warning", "b.docx")
     run(page)
     sees(page, "#role-known #fault:focus", "No text is marked as Known")

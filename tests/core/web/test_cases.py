@@ -46,7 +46,7 @@ def test_the_page_and_its_zip_give_the_command_lines_results(server, tmp_path):
     rows = [
         f"{n},{n.split('/')[0].replace('student', 'Sam Lee')}" for n in files_of(SAMPLE / "known")
     ]
-    (by_hand / "known/list.csv").write_text("\n".join(["file,author", *rows]))
+    (by_hand / "known/list.csv").write_text("\n".join(["file,author", *rows]), encoding="utf-8")
     keys = {"methods": ["fcd"], "seed": 3, "open_set": False, "out": tmp_path / "out"}
     forensics.attribute(by_hand / "known", by_hand / "questioned", **keys)
     assert findings(shown) == findings(json.loads((tmp_path / "out/results.json").read_bytes()))
@@ -133,18 +133,18 @@ def test_a_failing_run_says_why_and_leaves_the_page_alive(server):
 
 def test_a_newer_format_is_refused_and_left_alone(server):
     file = (case := server.case()).folder / "case.json"
-    data = json.loads(file.read_text())
+    data = json.loads(file.read_text(encoding="utf-8"))
     assert data["format_version"] == 1
-    file.write_text(newer := json.dumps({**data, "format_version": 2}))
+    file.write_text(newer := json.dumps({**data, "format_version": 2}), encoding="utf-8")
     assert case.do("rename", value="Mine").status == 400
     assert "newer release" in server.ask(server.base).texts(".fault:not(.banner)")[-1]
-    assert file.read_text() == newer
+    assert file.read_text(encoding="utf-8") == newer
 
 
 def test_a_port_that_is_taken_is_a_fault_in_the_input(server):
     options = ["--no-browser", "--folder", server.root, "--port", str(server.port)]
     done = subprocess.run(
-        [*FORENSICS, "serve", *options], capture_output=True, text=True, timeout=60
+        [*FORENSICS, "serve", *options], capture_output=True, encoding="utf-8", timeout=60
     )
     assert (done.returncode, done.stdout, "is taken" in done.stderr) == (2, "", True)
 
@@ -159,7 +159,7 @@ def test_a_port_that_is_taken_is_a_fault_in_the_input(server):
     ],
 )
 def test_a_faulty_list_of_picks_is_refused(tmp_path, content, cause):
-    (tmp_path / "a.txt").write_text("One.")
-    (tmp_path / "x.picks").write_text(content)
+    (tmp_path / "a.txt").write_text("One.", encoding="utf-8")
+    (tmp_path / "x.picks").write_text(content, encoding="utf-8")
     with pytest.raises(InputError, match=cause):
         forensics.load(tmp_path / "x.picks")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import sys
 import time
 
 import psutil
@@ -18,7 +19,7 @@ SECRET = "The safe's number is written here."
 
 @pytest.fixture
 def secret(tmp_path):
-    (path := tmp_path / "secret.txt").write_text(SECRET)
+    (path := tmp_path / "secret.txt").write_text(SECRET, encoding="utf-8")
     return path
 
 
@@ -75,17 +76,20 @@ def test_another_host_or_origin_can_neither_read_nor_run(server, finished, heade
     assert (finished.folder / "case.json").read_bytes() == before
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
 def test_the_browser_is_not_given_the_token_as_an_argument(start, tmp_path):
-    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/given\n')
+    (browser := tmp_path / "browser").write_text(
+        f'#!/bin/sh\necho "$1" > {tmp_path}/given\n', encoding="utf-8"
+    )
     browser.chmod(0o700)
     server = start("--port", "0", BROWSER=str(browser))
     for _ in range(300):
-        if (given := tmp_path / "given").exists() and given.read_text():
+        if (given := tmp_path / "given").exists() and given.read_text(encoding="utf-8"):
             break
         time.sleep(0.1)
     door = server.root / "open.html"
-    assert given.read_text().strip() == door.as_uri()
-    assert server.address in door.read_text()
+    assert given.read_text(encoding="utf-8").strip() == door.as_uri()
+    assert server.address in door.read_text(encoding="utf-8")
     assert door.stat().st_mode & 0o077 == 0
     assert start().base != server.base
 
@@ -216,5 +220,7 @@ def test_neither_an_upload_nor_a_form_runs_code_or_names_a_file(server, secret):
 @pytest.mark.parametrize("change", [{"uploads": {"1": {"path": "../.."}}}, {"runs": {"..": {}}}])
 def test_a_case_from_someone_else_stays_in_its_folder(server, change):
     file = (case := server.case()).folder / "case.json"
-    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    file.write_text(
+        json.dumps(json.loads(file.read_text(encoding="utf-8")) | change), encoding="utf-8"
+    )
     assert "Cannot open the case" in case.page().texts("#fault")[0]

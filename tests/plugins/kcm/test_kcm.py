@@ -131,7 +131,7 @@ def test_the_compiled_search_agrees_with_hantas_own():
     from forensics_plugins.kcm import hanta
 
     files = sorted(Path(demo.__file__).parent.glob("case/known/*/sea-wall.txt"))
-    text = " ".join(file.read_text() for file in files)
+    text = " ".join(file.read_text(encoding="utf-8") for file in files)
     sentences = [re.findall(r"\w+|[^\w\s]", s) for s in re.findall(r"[^.!?]+[.!?]", text)]
     own = HanoverTagger("morphmodel_en.pgz")
     wanted = [hanta._universal(tag, "en") for s in sentences for tag in own.tag_sent(s, 0)]
@@ -202,13 +202,14 @@ def test_plugins_add_classes(registry):
     ],
 )
 def test_a_slang_list_lies_beside_the_task_file_and_serves_any_language(tmp_path, saved):
-    (tmp_path / "text.txt").write_text(ITALIAN)
+    (tmp_path / "text.txt").write_text(ITALIAN, encoding="utf-8")
     (tmp_path / "gergo.txt").write_bytes(saved)
     (tmp_path / "task.toml").write_text(
-        'task = "features"\n[corpus]\nknown = "text.txt"\n[method.kcm]\nslang_file = "gergo.txt"\n'
+        'task = "features"\n[corpus]\nknown = "text.txt"\n[method.kcm]\nslang_file = "gergo.txt"\n',
+        encoding="utf-8",
     )
     run(tmp_path / "task.toml", out=tmp_path / "out", report=False)
-    assert 'slang_file = "../gergo.txt"' in (tmp_path / "out/task.toml").read_text()
+    assert 'slang_file = "../gergo.txt"' in (tmp_path / "out/task.toml").read_text(encoding="utf-8")
     for result in (Result.open(tmp_path / "out"), run(tmp_path / "out/task.toml")):
         assert result.tables["features/kcm"].records()[0]["slang-ratio"] == 2 / 24
 

@@ -229,7 +229,7 @@ for name in ("a.txt", "b.xml"):
     read_file(name, Registry())
     print([*{"lxml", "selectolax", "pypdfium2", "markdown_it", "pylatexenc"} & set(sys.modules)])
 """
-    shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    shown = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
     assert shown.splitlines() == ["[]", "['lxml']"]
 
 

@@ -55,8 +55,10 @@ def folders(root, some):
     for problem in some:
         (root / problem.name).mkdir(parents=True)
         for document in (*problem.known, problem.questioned):
-            (root / document.name).write_text(document.text)
-    (root / "truth.txt").write_text("".join(f"{p.name} {'NY'[p.same]}\n" for p in some))
+            (root / document.name).write_text(document.text, encoding="utf-8")
+    (root / "truth.txt").write_text(
+        "".join(f"{p.name} {'NY'[p.same]}\n" for p in some), encoding="utf-8"
+    )
     return root
 
 
@@ -65,8 +67,10 @@ def pairs(root, some):
         return "".join(json.dumps(record) + "\n" for record in records)
 
     texts = ({"id": p.name, "pair": [p.known[0].text, p.questioned.text]} for p in some)
-    (root / "pairs.jsonl").write_text(lines(texts))
-    (root / "truth.jsonl").write_text(lines({"id": p.name, "same": p.same} for p in some))
+    (root / "pairs.jsonl").write_text(lines(texts), encoding="utf-8")
+    (root / "truth.jsonl").write_text(
+        lines({"id": p.name, "same": p.same} for p in some), encoding="utf-8"
+    )
     return root / "pairs.jsonl"
 
 
@@ -103,7 +107,7 @@ def test_with_an_unlabelled_reference_the_known_texts_alone_must_validate():
 def test_every_ratio_lies_in_its_interval_and_the_error_rates_are_stored(tmp_path):
     (tmp_path / "Ann").mkdir()
     for number, contents in enumerate(KNOWN):
-        (tmp_path / f"Ann/{number}.txt").write_text(contents)
+        (tmp_path / f"Ann/{number}.txt").write_text(contents, encoding="utf-8")
     result = verify(tmp_path / "Ann", QUESTIONED, REFERENCE)
     assert (result["candidate"], result["risk"]) == ("Ann", 0.05)
     for answer in result.answers():
@@ -260,7 +264,7 @@ def test_a_likeness_of_kind_alone_is_not_called_same(monkeypatch):
 
 def test_novelists_are_not_verified_as_dickens_against_blogs(corpora):
     def read(files):
-        return [file.read_text(errors="replace") for file in files]
+        return [file.read_text(errors="replace", encoding="utf-8") for file in files]
 
     novels, blogs = corpora / "novel-excerpts/known", corpora / "blogs-b/known"
     strangers = read(min(one.iterdir()) for one in novels.iterdir() if one.name != "Dickens")
@@ -375,11 +379,15 @@ def test_the_command_answers_pan_folders_in_pans_format(tmp_path):
     train = folders(tmp_path / "train", problems(100, 14))
     arguments = ["verify", test, "--calibration", train, "--out", tmp_path / "out", "--no-report"]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
-    lines = [line.split() for line in (tmp_path / "out/pan/auto/answers.txt").open()]
+    lines = [
+        line.split() for line in (tmp_path / "out/pan/auto/answers.txt").open(encoding="utf-8")
+    ]
     assert [(name, float(value) > 0.5) for name, value in lines] == [
         (problem.name, problem.same) for problem in problems(0, 6)
     ]
-    lines = [line.split() for line in (tmp_path / "out/pan/auto/answers-2013.txt").open()]
+    lines = [
+        line.split() for line in (tmp_path / "out/pan/auto/answers-2013.txt").open(encoding="utf-8")
+    ]
     assert [(name, said, float(value) > 0.5) for name, said, value in lines] == [
         (problem.name, "NY"[problem.same], problem.same) for problem in problems(0, 6)
     ]
@@ -418,7 +426,7 @@ def test_a_truth_file_as_a_spreadsheet_saves_it(tmp_path):
 )
 def test_faults_in_a_collection_are_named(tmp_path, file, contents, message):
     root = folders(tmp_path, problems(0, 2))
-    (root / file).write_text(contents) if contents else (root / file).unlink()
+    (root / file).write_text(contents, encoding="utf-8") if contents else (root / file).unlink()
     with pytest.raises(InputError, match=re.escape(message)):
         verify(problems=problems(2, 2), calibration=root)
 
@@ -439,7 +447,7 @@ def test_a_task_of_the_wrong_shape_is_refused(corpus, message):
 
 def test_file_names_alone_do_not_split_the_known_author(tmp_path):
     for name, contents in zip(("letter_1", "letter_2", "essay_1", "essay_2"), KNOWN, strict=True):
-        (tmp_path / f"{name}.txt").write_text(contents)
+        (tmp_path / f"{name}.txt").write_text(contents, encoding="utf-8")
     result = verify(tmp_path, QUESTIONED, REFERENCE)
     assert (by_name(result)["own"]["same"], kinds(result)) == (True, {"known-authors"})
 
@@ -448,7 +456,7 @@ def test_strangers_are_not_verified_as_hamiltons(corpora):
     known = corpora / "federalist/known"
     novels = sorted((corpora / "novel-excerpts/known").glob("*/*"))[::5]
     stories = sorted((corpora / "c50/questioned").rglob("*.txt"))[::100]
-    strangers = [file.read_text(errors="replace") for file in (*novels, *stories)]
+    strangers = [file.read_text(errors="replace", encoding="utf-8") for file in (*novels, *stories)]
     answers = verify(known / "hamilton", strangers, known).answers()
     assert len(answers) == 45
     assert not any(answer["same"] for answer in answers)
@@ -456,13 +464,13 @@ def test_strangers_are_not_verified_as_hamiltons(corpora):
     assert sum(answer["same"] is True for answer in disputed) >= 11
 
 
-def test_pan_2013_and_each_language_apart(corpora, tmp_path):
+def test_pan_2013_and_each_language_apart(corpora, tmp_path, link):
     right = {"auto": 0, "fcd-paper": 0}
     for one in sorted((corpora / "verification").glob("pan13-*")):
         result = verify(problems=one / "test", calibration=one / "train", methods=list(right))
         for method in right:
             right[method] += sum(a["same"] == a["truth"] for a in result.answers(method))
-        (tmp_path / one.name).symlink_to(one / "test")
+        link(tmp_path / one.name, one / "test")
     assert right["auto"] / 85 >= 0.8
     assert right["fcd-paper"] / 85 >= 0.69
     mixed = by_name(verify(problems=tmp_path, methods="fcd-paper"))
@@ -480,13 +488,16 @@ def test_caesars_continuations_are_not_his_and_his_books_are(corpora):
 
 def test_short_passages_of_hamilton_are_never_called_different(corpora):
     known = corpora / "federalist/known"
-    papers = [file.read_text() for file in sorted((known / "hamilton").iterdir())]
+    papers = [file.read_text(encoding="utf-8") for file in sorted((known / "hamilton").iterdir())]
     passages = {
         f"{size} {n}": " ".join(paper.split()[300 : 300 + size])
         for n, paper in enumerate(papers[-12:])
         for size in (65, 120)
     }
-    reference = {a: [f.read_text() for f in (known / a).iterdir()] for a in ("jay", "madison")}
+    reference = {
+        a: [f.read_text(encoding="utf-8") for f in (known / a).iterdir()]
+        for a in ("jay", "madison")
+    }
     answers = verify(papers[:-12], passages, reference).answers()
     assert sum(answer["same"] is False for answer in answers) <= 1
     assert all(a["reason"].startswith("too little text") for a in answers if a["words"] < 100)

@@ -167,9 +167,7 @@ def _validation(result: Result) -> Iterator[Block]:
         )
     if rates := tables.get("error-rates"):
         exact: Any = rates.rows
-        rows = [
-            (*row[:4], f"{row[4]:.0%}", "{:.0%} to {:.0%}".format(*row[5:])) for row in exact
-        ]
+        rows = [(*row[:4], f"{row[4]:.0%}", "{:.0%} to {:.0%}".format(*row[5:])) for row in exact]
         note = "The remaining trials got no answer. The range is a 95% interval."
         columns = (*rates.columns[:5], "plausible range")
         yield Table(rates.name, rates.title, columns, rows, note=note)
