@@ -45,7 +45,6 @@ from forensics_core.inference.answers import answers as answers
 from forensics_core.inference.attributor import Attributor as Attributor
 from forensics_core.inference.calibration import VERBAL_SCALE as VERBAL_SCALE
 from forensics_core.inference.calibration import Calibration as Calibration
-from forensics_core.inference.calibration import p_value as p_value
 from forensics_core.inference.calibration import softmax_regression as softmax_regression
 from forensics_core.inference.calibration import strength as strength
 from forensics_core.inference.classifier import Classifier as Classifier

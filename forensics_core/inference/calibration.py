@@ -153,15 +153,3 @@ class Calibration:
     def _design(self, scores: Floats) -> Floats:
         inputs = np.reshape(scores, (-1, len(self.slopes)))
         return np.column_stack([inputs, np.ones(len(inputs))])
-
-
-def p_value(scores: Floats, trials: Floats, weights: Floats | None = None) -> Floats:
-    """For each score, the share of the trials that reach it, itself counted as one more.
-
-    This is the conformal p-value: for a text like the trials', it is at most p with chance p.
-    """
-    weights = np.ones(len(trials)) if weights is None else weights
-    order = np.argsort(trials)
-    above = np.append(np.cumsum(weights[order][::-1])[::-1], 0)
-    one = weights @ weights / weights.sum() if len(trials) else 1.0
-    return np.asarray((above[np.searchsorted(trials[order], scores)] + one) / (above[0] + one))
