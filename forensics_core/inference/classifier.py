@@ -1,5 +1,6 @@
 """A method fitted on labelled known texts, ready to score any text."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -7,7 +8,7 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from forensics_core.arrays import Floats, Ints
+from forensics_core.arrays import Floats, Ints, bounds_of
 from forensics_core.distance import views
 from forensics_core.distance.views import FittedView
 from forensics_core.errors import blame
@@ -86,6 +87,16 @@ class Classifier:
             else:
                 block[:] = view.to_all(own, symmetric=symmetric)
         return stack
+
+    def distances_of(self, batches: Sequence[Batch]) -> list[Floats]:
+        """The same for several batches, for which the known texts are then prepared only once."""
+        kept = len(self.known) <= views.KEPT
+        new = [batch for batch in batches if not kept or self._places(batch) is None]
+        if len(new) < 2 or any(view.slow for view in self.spaces):
+            return list(map(self.distances, batches))
+        block = self.distances(self.known.fresh([text for batch in new for text in batch]))
+        found = dict(zip(new, np.split(block, bounds_of(map(len, new))[1:-1], axis=1), strict=True))
+        return [found[batch] if batch in found else self.distances(batch) for batch in batches]
 
     def distances_among(self, texts: Ints) -> Floats:
         """The same for some of the known texts themselves, where all will be asked for in turn."""

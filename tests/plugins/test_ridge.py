@@ -201,3 +201,12 @@ def test_single_precision_changes_scores_by_little():
     single = replace(known, among=lambda at: known.among(at).astype(np.float32))
     scores = [Ridge(0.01).fit(one).without(np.arange(40)).score(asked) for one in (known, single)]
     np.testing.assert_allclose(*scores, atol=0.01)
+
+
+def test_half_precision_and_strips_change_landmark_scores_by_little(monkeypatch):
+    known, asked, _ = view(0, 0.2, np.arange(300) % 10, np.arange(300), 1000)
+    wanted = Ridge(landmarks=60).fit(known).without(np.arange(30)).score(asked)
+    monkeypatch.setattr(ridge_landmarks, "HALVED", 0)
+    monkeypatch.setattr(ridge_landmarks, "CELLS", 500)
+    found = Ridge(landmarks=60).fit(known).without(np.arange(30)).score(asked)
+    np.testing.assert_allclose(found, wanted, atol=0.01)

@@ -9,6 +9,7 @@ of iterative refinement. A questioned text thus meets every known text, not the 
 The landmarks are also the held-out texts, a quarter at a time, since their rows are at hand.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,8 @@ FOLDS, TRIALS = 4, 400
 """No further fold is held out once there are this many trials."""
 POOLED = 30
 """The spread pooled over all authors counts as this many trials in each author's own."""
+HALVED = 1 << 24
+"""More distances from landmarks than this are kept in half precision."""
 CELLS = 1 << 21
 """Up to this many coefficients are written out. More are applied as their factors."""
 
@@ -50,10 +53,11 @@ def fit(known: Known, penalty: float, landmarks: Ints) -> Model:
     rows[related] = 0
     rows *= -1 / scale
     diagonal = abs(level - own) / scale * len(rows) / (len(rows) + TRUSTED) + penalty
-    kernel = _Kernel(landmarks, np.ascontiguousarray(rows.T), usual, scale, diagonal)
-    every = np.arange(len(known))
-    whole = _Sums(rows @ rows.T, _by_author(known, every) @ kernel.columns, every)
-    return _Regression(known, kernel, whole, np.zeros(0, np.int64))
+    columns = np.ascontiguousarray(rows.T, np.float16 if rows.size > HALVED else rows.dtype)
+    kernel = _Kernel(landmarks, columns, usual, scale, diagonal)
+    zero, nobody = np.zeros(1, rows.dtype), np.zeros(0, np.int64)
+    whole = _summed(known, kernel, np.arange(len(known)), _Sums(zero, zero, nobody), np.add)
+    return _Regression(known, kernel, whole, nobody)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +71,12 @@ class _Kernel:
     """By how much each text is further from the landmarks than the average text is."""
     scale: float
     diagonal: float
+
+    def strips(self, texts: Ints) -> Iterator[tuple[Ints, Floats]]:
+        """A few of these texts at a time, with their rows in a precision to compute in."""
+        precision = np.promote_types(self.columns.dtype, np.float32)
+        for some in np.array_split(texts, len(texts) * len(self.landmarks) // (4 * CELLS) + 1):
+            yield some, self.columns[some].astype(precision, copy=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,18 +110,18 @@ class _Regression(Model):
 
     def score(self, distances: Floats) -> Floats:
         kernel, solution, kept, raw = self.kernel, self._solution, self._kept, []
-        for strip in np.array_split(distances, distances.size // CELLS + 1):
-            near = kernel.usual - strip
-            near[:, self.removed] = 0
+        for part in np.array_split(distances, distances.size // (4 * CELLS) + 1):
+            near = kernel.usual - part
             if len(self.known) * self.known.authors <= CELLS:
                 raw.append(near @ self._written_out)
                 continue
-            near -= near.sum(axis=1, keepdims=True) / len(kept)
-            near[:, self.removed] = 0
+            near -= near[:, kept].mean(axis=1, keepdims=True)
             along = kernel.diagonal * near[:, kernel.landmarks]
-            along -= near.astype(kernel.columns.dtype) @ kernel.columns
-            totals = (_by_author(self.known, kept) @ near.T).T
-            raw.append(totals + along[:, solution.used] @ solution.slopes)
+            totals = np.zeros((self.known.authors, len(part)))
+            for texts, strip in kernel.strips(kept):
+                along -= (own := near[:, texts]).astype(strip.dtype) @ strip
+                totals += _by_author(self.known.labels[texts], self.known.authors) @ own.T
+            raw.append(totals.T + along[:, solution.used] @ solution.slopes)
         return np.asarray(np.concatenate(raw) * solution.factors + solution.offsets)
 
     def held_out_sample(self) -> tuple[Ints, Floats]:
@@ -134,10 +144,11 @@ class _Regression(Model):
     def _coefficients(self, authors: slice) -> Floats:
         """Texts × some authors, times the diagonal."""
         kernel, solution = self.kernel, self._solution
-        targets = _by_author(self.known, self._kept)[authors].toarray().T
-        slopes = np.zeros((len(kernel.landmarks), targets.shape[1]), kernel.columns.dtype)
+        found = (self.known.labels[:, None] == np.arange(self.known.authors)[authors]) * 1.0
+        slopes = np.zeros((len(kernel.landmarks), found.shape[1]), solution.slopes.dtype)
         slopes[solution.used] = solution.slopes[:, authors]
-        found: Floats = np.subtract(targets, kernel.columns @ slopes, dtype=np.float64)
+        for texts, strip in kernel.strips(self._kept):
+            found[texts] -= strip @ slopes
         found[kernel.landmarks] += kernel.diagonal * slopes
         found -= found[self._kept].mean(axis=0)
         found[self.removed] = 0
@@ -181,9 +192,7 @@ class _Regression(Model):
         return np.array(tried), np.array([scores[text] for text in tried], np.float64)
 
     def _less(self, sums: _Sums, texts: Ints) -> _Sums:
-        lost = self.kernel.columns[texts]
-        totals = sums.by_author - _by_author(self.known, texts) @ self.kernel.columns
-        return _Sums(sums.gram - lost.T @ lost, totals, np.setdiff1d(sums.kept, texts, True))
+        return _summed(self.known, self.kernel, texts, sums, np.subtract)
 
     def _regressed(self, sums: _Sums) -> tuple[Ints, Floats, Floats, Floats]:
         """The kept landmarks, their slopes, and the centred products with columns and targets."""
@@ -201,9 +210,18 @@ class _Regression(Model):
         return used, cho_solve((factor, False), products[used], check_finite=False), gram, products
 
 
-def _by_author(known: Known, texts: Ints) -> Any:
-    """Authors × all texts, sparse, with a one for each of these texts."""
+def _summed(known: Known, kernel: _Kernel, texts: Ints, start: _Sums, step: np.ufunc) -> _Sums:
+    """With these texts added or taken away."""
+    gram, by_author = start.gram, start.by_author
+    for some, strip in kernel.strips(texts):
+        gram = step(gram, strip.T @ strip)
+        by_author = step(by_author, _by_author(known.labels[some], known.authors) @ strip)
+    return _Sums(gram, by_author, np.setxor1d(start.kept, texts, True))
+
+
+def _by_author(labels: Ints, authors: int) -> Any:
+    """Authors × texts, sparse, with a one where the author wrote the text."""
     from scipy.sparse import csr_array
 
-    ones = np.ones(len(texts), np.float32)
-    return csr_array((ones, (known.labels[texts], texts)), (known.authors, len(known)))
+    ones = np.ones(len(labels), np.float32)
+    return csr_array((ones, (labels, np.arange(len(labels)))), (authors, len(labels)))

@@ -27,6 +27,8 @@ from forensics_core import (
 
 TYPICAL = 12
 """Known texts of each candidate, evenly spread, that stand for the average."""
+MOST_TEXTS, SAMPLE = 6000, 3000
+"""Beyond the first number of known texts, shares are estimated from the second."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,17 @@ class Contributions:
         keys, shares = self._split(space, known[np.concatenate(texts)], weights)
         return _summed(keys, shares / (2 * count))
 
+    def _thinned(self, weights: Floats) -> Floats:
+        """Of very many known texts, a priority sample: its weighted sums are right on average."""
+        if np.count_nonzero(weights) <= MOST_TEXTS:
+            return weights
+        priorities = np.abs(weights) / ((self.classifier.lots + 1) / 2**32)
+        least = np.partition(priorities, -SAMPLE)[-SAMPLE]
+        return np.where(priorities > least, np.sign(weights) * np.maximum(abs(weights), least), 0)
+
     def _split(self, space: FittedView, texts: Batch, weights: Floats) -> tuple[Keys, Floats]:
         explained = None
-        if len(used := np.flatnonzero(weights)):
+        if len(used := np.flatnonzero(weights := self._thinned(weights))):
             rows, columns = space.profiles(texts), space.profiles(self.classifier.known[used])
             with blame(space.measure.component, f"'{texts.names[0]}'"):
                 explained = space.measure.worker.explain(rows, columns, weights[used])
