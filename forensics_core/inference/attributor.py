@@ -92,8 +92,10 @@ class Attributor:
         """The size of piece for a text of that length, or 0 for whole texts."""
         # A long text resembles long texts, so no author may have longer ones than the rest.
         fitting = [size for size in self._piece_sizes if min(words, self._least_longest) < 2 * size]
-        # Pieces that are too short serve better than whole texts that are far too long.
-        shorter = self._piece_sizes[-1:] if FAR_LONGER * words <= self._usual_length else []
+        # Known texts can be too short to cut to the fitting size, yet far too long to stay whole.
+        wanted = next((size for size in PIECE_SIZES if words < 2 * size), 0)
+        between = FAR_LONGER * words <= self._usual_length < LONGER * wanted
+        shorter = self._piece_sizes[-1:] if between else []
         return (fitting or shorter or [0])[0]
 
     def _sized(self, size: int) -> Classifier:

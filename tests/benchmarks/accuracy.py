@@ -91,11 +91,11 @@ def methods():
     rows = [(name, *map(form, run()["methods"].values())) for name, (form, run) in trials.items()]
     for name, open_set in (("pan18", False), ("pan19", True)):
         results = [
-            evaluate(problem, problem, problem, methods=METHODS, open_set=open_set)["methods"]
+            evaluate(*[problem] * 3, methods=METHODS, open_set=open_set, risk=0.6)["methods"]
             for problem in sorted((CORPORA / name).glob("problem*"))
         ]
         means = (f"{fmean(found[m]['macro_f1'] for found in results):.3f}" for m in METHODS)
-        rows.append((f"`{name}`, {'open set, ' * open_set}mean macro-F1", *means))
+        rows.append((f"`{name}`, {'risk 0.6, ' * open_set}mean macro-F1", *means))
     show("Each method with its defaults", ("corpus", *METHODS), rows)
 
 

@@ -1,12 +1,14 @@
 """How often `attribute` names the true author, and how often an outsider.
 
-    python tests/benchmarks/open_set.py [cells [FOLDER] | cases]
+    python tests/benchmarks/open_set.py [cells [FOLDER] | cases | messages]
 
 `cells` draws 20 cases for each corpus and number of candidates, with and without a reference. Each
 corpus is judged by a calibration that was fitted without it. FOLDER keeps the simulated cases.
 `cases` runs the shipped calibration on corpora that had no part in fitting it.
+`messages` questions sets of 20 short messages, against single ones or one file for each suspect.
 """
 
+import random
 import sys
 from collections import Counter
 from statistics import fmean
@@ -14,8 +16,8 @@ from statistics import fmean
 import numpy as np
 
 from calibrate import without_each
-from cases import folders
-from forensics_core import attribute, evaluate
+from cases import folders, grouped, rows
+from forensics_core import Document, attribute, evaluate
 from simulation import BENCHMARK, CANDIDATES, FURTHER, simulated
 from timing import CORPORA, show
 
@@ -96,7 +98,26 @@ def cases():
     show("`pan19`", ("risk", "macro-F1", "right / outsiders named"), table)
 
 
+def messages():
+    known = grouped((row["author"], row["text"]) for row in rows(CORPORA / "sms/known.csv"))
+    later = rows(CORPORA / "sms/questioned.csv")
+    asked = [Document(str(n), row["text"], columns=row) for n, row in enumerate(later)]
+    truth, table = {row["set"]: row["author"] for row in later}, []
+    for form, join in (("single", list), ("one file each", lambda own: ["\n".join(own)])):
+        right, named = [], []
+        for seed in range(20):
+            suspects = random.Random(seed).sample(sorted(known), 2 + seed % 2)
+            texts = {author: join(known[author]) for author in suspects}
+            for answer in attribute(texts, asked, pool="set", evidence=0).answers():
+                if (author := truth[answer["document"]]) in suspects:
+                    right.append(answer["author"] == author)
+                else:
+                    named.append(answer["author"] is not None)
+        table.append((form, cell((100 * fmean(right), 100 * fmean(named)))))
+    show("`sms`, two or three suspects", ("known messages", "right / outsiders named"), table)
+
+
 if __name__ == "__main__":
-    parts = {"cells": cells, "cases": cases}
+    parts = {"cells": cells, "cases": cases, "messages": messages}
     for part in sys.argv[1:2] or parts:
         parts[part](*sys.argv[2:])

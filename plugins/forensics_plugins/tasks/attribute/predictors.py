@@ -73,8 +73,8 @@ class Scale:
         chosen = best[:, None] == np.arange(len(self.others))
         top, rest, second = _parts(nearness - self.others, chosen)
         lead = (top - rest - (self.leads[best] + self.gap) / 2) / self.noise
-        spreads = (value / self.spread for value in (top, top - second, top - self.tops[best]))
-        return Standing(*spreads, lead)
+        margin, level = top - second, top - self.tops[best]
+        return Standing(top / self.spread, margin / self.spread, level / self.spread, lead)
 
 
 def against_runner_up(trials: Validation, texts: Batch, rows: Ints, pairs: Ints) -> Predictors:

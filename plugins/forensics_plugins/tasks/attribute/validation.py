@@ -114,7 +114,7 @@ class Validation:
     def guesses(self) -> bool:
         """Whether the trials show that the method does about as well as luck."""
         luck, (_, least, most) = 1 / self.scores.shape[1], self.accuracy
-        return least <= luck and most < luck + (1 - luck) / 3
+        return bool(least <= luck and most < luck + (1 - luck) / 3)
 
     @cached_property
     def reliability(self) -> dict[str, Any] | None:
