@@ -127,6 +127,10 @@ class CaseFolder:
         for stale in {*self.path.glob(f"cache/{kind}-*")} - {but}:
             Job(stale).delete()
 
+    def forget_inspection(self) -> None:
+        self.forget("inspect")
+        (self.path / "cache/inspected.json").unlink(missing_ok=True)
+
     @cached_property
     def readings(self) -> dict[str, dict[str, Any]]:
         """How far each upload has been read. One is read at a time for each core."""
@@ -159,13 +163,13 @@ class CaseFolder:
         return texts
 
     @cached_property
-    def words(self) -> dict[str, int]:
-        """By a text's id, once it has been inspected."""
-        return dict(stored(self.path / "cache/words.json") or {})
+    def inspected(self) -> dict[str, Any]:
+        """The last findings of `inspect`. They stay in sight while it looks again."""
+        return stored(self.path / "cache/inspected.json") or {"words": {}, "trouble": []}
 
     def length(self, texts: list[Text]) -> int | None:
-        counted = [self.words[text.id] for text in texts if text.id in self.words]
-        return sum(counted) if len(counted) == len(texts) else None
+        words = [self.inspected["words"].get(text.id) for text in texts]
+        return None if None in words else sum(words)
 
     def marked(self, *keys: str) -> str:
         """The latest mark that means something to this task. Other tasks' marks are kept."""

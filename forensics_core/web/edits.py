@@ -20,7 +20,7 @@ def matching(case: CaseFolder, form: Form) -> list[Text]:
     """The texts that pass the table's filters."""
     texts = case.texts
     if kind := one(form, "trouble"):
-        role, found = one(form, "role"), runs.inspection(case).get("trouble", ())
+        role, found = one(form, "role"), case.inspected["trouble"]
         named = {n for t in found if (t["role"], t["kind"]) == (role, kind) for n in t["documents"]}
         texts = [text for text in texts if text.id in named]
     tests: dict[str, Callable[[Text, str], bool]] = {
@@ -73,7 +73,7 @@ def apply(case: CaseFolder, form: Form) -> str | None:
             except InputError as error:
                 raise InputError(str(error), "encoding") from None
             data["reading"] = filled
-            (case.path / "cache/words.json").unlink(missing_ok=True)
+            case.forget_inspection()
         case "reread" if number in case.uploads:
             case.forget(f"read-{number}")
         case "remove" if number in case.uploads:
@@ -81,8 +81,8 @@ def apply(case: CaseFolder, form: Form) -> str | None:
             for marks in (data["roles"], data["authors"]):
                 for key in [key for key in marks if key.partition("-")[0] == number]:
                     del marks[key]
-            for kind in (f"read-{number}", "inspect"):
-                case.forget(kind)
+            case.forget(f"read-{number}")
+            case.forget_inspection()
             case.tidy()
         case "upload-role" if number in case.uploads:
             case.mark((text.id for text in case.texts if text.upload == number), None)

@@ -61,13 +61,14 @@ def inspection(case: CaseFolder) -> dict[str, Any]:
         roles = {}
         for role, texts in by_role(case).items():
             # Texts that are left out are gone through only once, for their numbers of words.
-            if texts := [t for t in texts if role != LEFT_OUT or t.id not in case.words]:
+            if texts := [t for t in texts if role != LEFT_OUT or case.length([t]) is None]:
                 store(job.folder / (file := role + picks.SUFFIX), _picked(texts, case))
                 roles[role] = (
                     file,
                     dict(zip(_names(texts, case), (t.id for t in texts), strict=True)),
                 )
-        store(job.folder / "request.json", {"roles": roles, "reading": case.reading})
+        request = {"roles": roles, "reading": case.reading, "words": case.inspected["words"]}
+        store(job.folder / "request.json", request)
         job.start("inspect")
     return job.status()
 

@@ -124,4 +124,5 @@ def _is_case(names: Iterable[str], roles: Collection[str]) -> bool:
         raise InputError("This is a downloaded case. Unpack it into the folder of your cases.")
     free = [role for role in roles if f"{role}/" not in tops]
     tables = {name.rpartition(".")[0] for name in tops if _TABLE.fullmatch(name)}
-    return len(free) < len(roles) and tables <= {*free}
+    all_named = {name.rpartition(".")[0] for name in tops} <= {*roles} and len(tops) > 1
+    return (all_named or len(free) < len(roles)) and tables <= {*free}

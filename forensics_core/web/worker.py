@@ -41,7 +41,7 @@ def inspect(progress: Progress) -> dict[str, Any]:
     """Each text's words, and the trouble in each role's texts that reading them has not shown."""
     time.sleep(0.5)  # Each change to the marks stops this job, and changes come in quick series.
     request, trouble = stored(Path("request.json")), []
-    words = stored(Path("../words.json")) or {}
+    words = request["words"]
     for role, (path, ids) in request["roles"].items():
         found = forensics.inspect(path, **request["reading"])
         words |= {ids[text.document]: text.words for text in found.documents}
@@ -49,8 +49,8 @@ def inspect(progress: Progress) -> dict[str, Any]:
             if notice.kind not in ("unreadable", "passed-over"):
                 texts = [ids[name] for name in notice.documents if name in ids]
                 trouble.append({**asdict(notice), "role": role, "documents": texts})
-    store(Path("../words.json"), words)
-    return {"trouble": trouble}
+    store(Path("../inspected.json"), {"words": words, "trouble": trouble})
+    return {}
 
 
 def run(progress: Progress) -> dict[str, Any]:

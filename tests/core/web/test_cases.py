@@ -25,6 +25,8 @@ ROLES = {"known", "questioned", "truth", "sources"}
         ("case/known/ann/a.txt case/questioned/a.txt case/task.toml", ["known", "questioned"]),
         ("Known/ann/a.txt letter.txt truth.csv", ["Known", "truth.csv", "letter.txt"]),
         ("known.zip questioned.zip", ["known.zip", "questioned.zip"]),
+        ("case/known.csv case/questioned.csv", ["known.csv", "questioned.csv"]),
+        ("case/known.csv case/ann/a.txt", ["case"]),
         ("case/known/a.txt case/list.csv", ["case"]),
         ("slack/users.json slack/sources/2021-01-01.json", ["slack"]),
     ],
