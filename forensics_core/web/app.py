@@ -27,7 +27,7 @@ from starlette.staticfiles import StaticFiles
 from forensics_core import demo
 from forensics_core.corpus import files
 from forensics_core.errors import InputError, PluginError
-from forensics_core.ledger import inside
+from forensics_core.ledger import inside, ledger
 from forensics_core.registry.registry import Registry
 from forensics_core.runner import taskfile
 from forensics_core.web import edits, pages, runs, uploads
@@ -179,9 +179,8 @@ class Site:
         status = (job := runs.job_of(case, number)).status()
         if status["state"] == "refused" and case.data.get("awaited") == number:
             return self.to(case)
-        results = job.folder / "results"
-        tables = sorted(path.relative_to(results).as_posix() for path in results.rglob("*.csv"))
-        shown = {"status": status, "busy": status["state"] == "running", "tables": tables}
+        written = sorted(ledger(job.folder / "results"))
+        shown = {"status": status, "busy": status["state"] == "running", "files": written}
         return self.page("run", case=case, number=number, run=case.data["runs"][number], **shown)
 
     def result(self, request: Request) -> Response:

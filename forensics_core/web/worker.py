@@ -6,6 +6,7 @@ import os
 import sys
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -65,9 +66,12 @@ def main(name: str) -> None:
 
     def progress(label: str, done: int, total: int) -> None:
         nonlocal shown
-        if time.monotonic() - shown > 0.3:
-            store(Path("progress.json"), (label, done, total))
-            shown = time.monotonic()
+        with suppress(OSError):  # On Windows, the server may have the file open.
+            if done >= total:
+                Path("progress.json").unlink(missing_ok=True)
+            elif time.monotonic() - shown > 0.3:
+                store(Path("progress.json"), (label, done, total))
+                shown = time.monotonic()
 
     work = {"read": read, "inspect": inspect, "run": run}[name]
     try:
