@@ -168,6 +168,13 @@ def test_only_the_swapped_essay_is_unlike_earlier_work(tmp_path):
         classroom(essays, {"someone else": ghost})
 
 
+def test_a_class_that_cannot_be_tested_is_told_why(prose):
+    result = classroom(*({name: prose(300) for name in ("ann", "bo", "cy")} for _ in range(2)))
+    (reason,) = {student["untested"] for student in result["students"]}
+    assert {student["same"] for student in result["students"]} == {None}
+    assert any(reason in warning["message"] for warning in result["warnings"])
+
+
 def test_a_page_holds_nothing_of_others_but_the_matched_words(tmp_path, prose):
     first, second, old = prose(80), prose(80), prose(80)
     essays = {

@@ -176,7 +176,7 @@ def test_a_class_is_tested_against_each_students_own_work(registry):
     known = {str(a): documents(a, range(1 + a % 3)) for a in range(20)}
     questioned = {str(a): documents(a if a else 77, [9])[0] for a in range(21)}
     found = own_author_p_values(Case(Settings(), Pipeline(registry)), known, questioned)
-    assert found.pop("20") is None
+    assert found.pop("20") == "no known text to compare it with"
     assert found.pop("0") < 0.05 / 20 < min(found.values())
 
 

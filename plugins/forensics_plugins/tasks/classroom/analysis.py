@@ -11,7 +11,7 @@ from forensics_plugins.tasks.reuse.stored import Record
 from forensics_plugins.tasks.reuse.twins import same_files
 
 _LONGEST_NAME = 60  # Characters of a name in a page's file name, which may take 255 bytes.
-_UNTESTED = {"same": None, "p_same_author": None, "p_for_class": None}
+_UNTESTED = {"same": None, "p_same_author": None, "p_for_class": None, "untested": None}
 
 
 def run(case: Case[Settings]) -> Findings:
@@ -59,7 +59,7 @@ def run(case: Case[Settings]) -> Findings:
                 "author": author,
                 "name": student.column("student_name"),
                 **_share(counted[author], owners),
-                **verdicts.get(author, _UNTESTED),
+                **_UNTESTED | verdicts.get(author, {}),
                 "documents": own,
                 "repeats": [name for name in own if name not in counted[author]],
                 "earlier": [document.name for document in before.documents],
@@ -72,7 +72,8 @@ def run(case: Case[Settings]) -> Findings:
             }
         )
     rows.sort(key=lambda row: -(row["copied_share"] or 0))
-    test = {"risk": settings.risk, "tested": len(verdicts)} if earlier else None
+    tested = sum(row["same"] is not None for row in rows)
+    test = {"risk": settings.risk, "tested": tested} if earlier else None
     return Findings({"students": rows, "style": test, **fields, **index})
 
 

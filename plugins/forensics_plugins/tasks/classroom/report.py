@@ -1,6 +1,7 @@
 """The report of `classroom`, for the person who ran the check."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import itemgetter
 
 from forensics_core import Block, Later, Points, Result, Story, Table, count, either
@@ -15,7 +16,8 @@ from forensics_plugins.tasks.classroom.wording import (
 )
 from forensics_plugins.tasks.reuse import wording
 from forensics_plugins.tasks.reuse.evidence import LEGEND
-from forensics_plugins.tasks.reuse.report import points, sharing_tables
+from forensics_plugins.tasks.reuse.report import first_rows, points, sharing_tables
+from forensics_plugins.tasks.reuse.stored import Record
 from forensics_plugins.tasks.reuse.wording import named, percent
 
 _ROWS = 250  # Students in one table; a longer class continues in another.
@@ -27,6 +29,7 @@ _CONFIDENTIAL = (
 
 def story(result: Result) -> Story:
     pages, students = Pages(result), result["students"]
+    table = _table(result, students)
 
     def panels() -> list[Block]:
         return either("Student", {f"{name_of(s)}: {_share(s)}": pages.panel(s) for s in students})
@@ -36,7 +39,14 @@ def story(result: Result) -> Story:
         list(_finding(result)),
         [*wording.LIMITS, *[STYLE_LIMIT] * bool(result["style"]), _CONFIDENTIAL],
         [
-            *_rows(result),
+            *(
+                replace(
+                    table,
+                    title="Students, continued" if start else table.title,
+                    rows=table.rows[start : start + _ROWS],
+                )
+                for start in range(0, len(students), _ROWS)
+            ),
             *sharing_tables(result),
             f"Choose a student to read each passage beside its source. {LEGEND}",
             Later(panels),
@@ -45,7 +55,7 @@ def story(result: Result) -> Story:
     )
 
 
-def _share(student: dict[str, float | None]) -> str:
+def _share(student: Record) -> str:
     return "not checked" if (share := student["copied_share"]) is None else percent(share)
 
 
@@ -66,6 +76,8 @@ def _finding(result: Result) -> Iterator[Block]:
         found.append(f"A file could not be read, and so was not checked, for {named(faulty)}.")
     if found:
         yield Points(found)
+    if len(sharing) > 1:
+        yield first_rows(_table(result, sharing), "students")
     if style and style["tested"]:
         unlike = [name_of(student) for student in students if student["same"] is False]
         verdict = (
@@ -81,12 +93,12 @@ def _finding(result: Result) -> Iterator[Block]:
     yield result["search"]["summary"]
 
 
-def _rows(result: Result) -> Iterator[Table]:
+def _table(result: Result, students: Sequence[Record]) -> Table:
     disguises: dict[str, list[str]] = {}
     for disguise in result["disguises"]:
         disguises.setdefault(disguise["document"], []).append(wording.DISGUISES[disguise["kind"]])
     rows = []
-    for student in result["students"]:
+    for student in students:
         notes = [kind for name in student["documents"] for kind in disguises.get(name, ())]
         notes += [
             f"could not read {fault['file'].rpartition('/')[2]}" for fault in student["unreadable"]
@@ -101,6 +113,4 @@ def _rows(result: Result) -> Iterator[Table]:
             )
         )
     columns = ("student", "words shared", "chiefly with", "style", "notes")
-    for start in range(0, len(rows), _ROWS):
-        title = "Students, continued" if start else "Students, from the highest share down"
-        yield Table("students", title, columns, rows[start : start + _ROWS])
+    return Table("students", "Students, from the highest share down", columns, rows)

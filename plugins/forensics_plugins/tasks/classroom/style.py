@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from forensics_core import Case, Document
+from forensics_core import Case, Document, listing, warn
 from forensics_plugins.tasks.classroom import Settings
 from forensics_plugins.tasks.reuse.lookalikes import restored
 from forensics_plugins.tasks.reuse.quotations import quotations, reference_lists
@@ -19,7 +19,7 @@ def verdicts(
     submitted: Mapping[str, Sequence[Document]],
     template: Mapping[str, Iterable[Sequence[int]]],
 ) -> dict[str, dict[str, Any]]:
-    """For each student who can be tested. `template` has the prompt's places in each submission."""
+    """Each student's fields. `template` has the prompt's places in each submission."""
     known, questioned = {}, {}
     for author, texts in earlier.items():
         own = submitted.get(author, ())
@@ -29,8 +29,12 @@ def verdicts(
             parts = (_own_words(document, template[document.name]).text for document in own)
             questioned[author] = Document(f"the submission of {author}", "\n\n".join(parts), author)
     found = own_author_p_values(case, {a: some for a, some in known.items() if some}, questioned)
-    tested = {author: p for author, p in found.items() if p is not None}
-    return {
+    tested = {author: p for author, p in found.items() if not isinstance(p, str)}
+    reasons = {author: reason for author, reason in found.items() if isinstance(reason, str)}
+    for reason in dict.fromkeys(reasons.values()):
+        names = [author for author in reasons if reasons[author] == reason]
+        warn("style-untested", f"The style of {listing(names)} could not be tested: {reason}.")
+    return {author: {"untested": reason} for author, reason in reasons.items()} | {
         author: {"same": p > case.settings.risk, "p_same_author": tested[author], "p_for_class": p}
         for author, p in holm(tested).items()
     }

@@ -26,7 +26,6 @@ def tables(result: Result) -> Iterator[Table]:
         "Students, from the highest share down",
         (*plain, "style", "main_sources", "disguise", "unreadable", "page"),
         rows,
-        note=result["search"]["summary"],
         brief=("author", "copied_share", "style", "main_sources", "unreadable"),
     )
     yield from reuse.sharing(result)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from forensics_core import Block, Fold, Heading, Run, SideBySide, Table, count, marked
+from forensics_core import Block, Fold, Heading, Run, SideBySide, Table, count, marked, series
 from forensics_plugins.tasks.reuse import stored
 from forensics_plugins.tasks.reuse.stored import Record
 from forensics_plugins.tasks.reuse.wording import (
@@ -13,7 +13,6 @@ from forensics_plugins.tasks.reuse.wording import (
     KINDS,
     label,
     likeness,
-    named,
     share_sentence,
 )
 
@@ -59,7 +58,7 @@ class Evidence:
         if others:
             names = sorted(set(map(self.source_name, passages)))
             yield (
-                f"This stretch is in {count(len(names), 'text')}: {named(names, len(names))}. "
+                f"This stretch is in {count(len(names), 'text')}: {series(names, len(names))}. "
                 "The search cannot say which came first."
             )
         yield from self._sides(name, lead)
@@ -102,7 +101,7 @@ class Evidence:
 
 def _withheld(run: Run) -> Run:
     text, mark = run
-    return run if mark or not any(map(str.isalnum, text)) else (" […] ", "")
+    return run if mark or not any(map(str.isalnum, text)) else (" […] ", "gap")
 
 
 def _stretches(passages: Sequence[Record]) -> Iterable[list[Record]]:

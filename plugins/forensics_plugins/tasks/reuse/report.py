@@ -13,7 +13,7 @@ from forensics_plugins.tasks.reuse.wording import label, named, percent
 DRAWN = 25
 """Texts in the picture."""
 LISTED = 6
-"""Groups in the finding."""
+"""Groups, and rows of shares, in the finding."""
 _SET_ASIDE = (
     (
         ["boilerplate_words"],
@@ -72,7 +72,7 @@ def _evidence(
         *evidence,
         *either("Text", panels),
         *_coverage(result, shown, passages),
-        _shares(documents, authors),
+        Fold("The share of every text", [_shares(documents, authors)], open=len(documents) <= 30),
         *sharing_tables(result),
     ]
 
@@ -92,6 +92,14 @@ def points(result: Result, names: Mapping[str, str]) -> list[str]:
                 sentence.format(named(list(dict.fromkeys(names[d["document"]] for d in some))))
             )
     return found
+
+
+def first_rows(table: Table, things: str) -> Table:
+    """For the finding. The whole table follows among the evidence."""
+    note = f"The first {LISTED} of {len(table.rows):,} {things}. All are in {table.name}.csv."
+    return replace(
+        table, title="", rows=table.rows[:LISTED], note=note * (len(table.rows) > LISTED)
+    )
 
 
 def sharing_tables(result: Result) -> Iterator[Block]:
@@ -132,6 +140,8 @@ def _finding(
         )
     if found := points(result, {document["document"]: _name(document) for document in documents}):
         yield Points(found)
+    if len(copied) > 1:
+        yield first_rows(_shares(copied, authors), "texts")
     if copied:
         counted = wording.COUNTED if stored.counts_matches(result) else _WHOLE_PASSAGES
         yield f"{counted} {wording.CHANCE}"
@@ -142,7 +152,7 @@ def _finding(
     )
 
 
-def _shares(documents: Sequence[Record], authors: Mapping[str, str | None]) -> Fold:
+def _shares(documents: Sequence[Record], authors: Mapping[str, str | None]) -> Table:
     rows = [
         (
             _name(d),
@@ -153,8 +163,7 @@ def _shares(documents: Sequence[Record], authors: Mapping[str, str | None]) -> F
         )
         for d in documents
     ]
-    table = Table("documents", "", ("text", "words", "shared words", "share", "chiefly with"), rows)
-    return Fold("The share of every text", [table], open=len(rows) <= 30)
+    return Table("documents", "", ("text", "words", "shared words", "share", "chiefly with"), rows)
 
 
 def _coverage(

@@ -53,7 +53,7 @@ def sharing(result: Result) -> Iterator[Table]:
             (len(g["authors"]), "; ".join(g["authors"]), g["words"], g["source"]) for g in groups
         ]
         columns = ("size", "members", "most words between two", "also in the source")
-        yield Table("groups", "Groups that share text", columns, rows)
+        yield Table("groups", "Groups that share text", columns, rows, main=False)
     if pairs := stored.records(result, "pairs"):
         listed = [(*pair["authors"], pair["words"]) for pair in pairs]
         yield Table(
@@ -61,7 +61,9 @@ def sharing(result: Result) -> Iterator[Table]:
         )
     if disguises := stored.records(result, "disguises"):
         found = [(d["document"], DISGUISES[d["kind"]], d["count"]) for d in disguises]
-        yield Table("disguises", "Possible disguises", ("document", "kind", "places"), found)
+        yield Table(
+            "disguises", "Possible disguises", ("document", "kind", "places"), found, main=False
+        )
 
 
 def _opening(text: str) -> str:

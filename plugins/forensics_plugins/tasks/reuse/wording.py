@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from forensics_core import count
+from forensics_core import count, series
 from forensics_plugins.tasks.reuse.stored import Record
 
 NAMED = 12
@@ -54,10 +54,8 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
-def named(names: Sequence[str], most: int = NAMED) -> str:
-    if len(names) > most + 1:
-        return f"{', '.join(names[:most])} and {len(names) - most:,} others"
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+def named(names: Sequence[str]) -> str:
+    return series(names, NAMED)
 
 
 def label(document: str, author: str | None) -> str:

@@ -123,21 +123,23 @@ def _fields(
 
 def own_author_p_values(
     case: Case[Any], known: Mapping[str, Sequence[Document]], questioned: Mapping[str, Document]
-) -> dict[str, float | None]:
+) -> dict[str, float | str]:
     """For each author's questioned text: the share of a true author's texts that score as low.
 
     The share is that over all the authors, which is what a bound on false flags among them needs.
-    Both mappings go by author, and each author's reference is the others' known texts. The value
-    is None where the text cannot be judged, or the run's first method fails its validation.
+    Both mappings go by author, and each author's reference is the others' known texts. Where the
+    text cannot be judged, or the run's first method fails its validation, the value says why.
     """
     asked = [Problem(a, tuple(known[a]), text) for a, text in questioned.items() if known.get(a)]
-    found: dict[str, float | None] = dict.fromkeys(questioned)
+    found: dict[str, float | str] = dict.fromkeys(questioned, "no known text to compare it with")
     if asked:
         reference = [replace(text, author=a) for a, texts in known.items() for text in texts]
         seed = case.settings.seed
         one = plan(Material(asked, reference=reference), case.pipeline, seed)
         verifier = Verifier.of(one, Screening(refusals(one), set()), case.methods[0], RISK, seed)
-        found |= {answer["problem"]: answer["p_same_author"] for answer in verifier.answers()[0]}
+        for answer in verifier.answers()[0]:
+            share = answer["p_same_author"]
+            found[answer["problem"]] = answer["reason"] if share is None else share
     return found
 
 
