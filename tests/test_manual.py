@@ -15,6 +15,7 @@ from manual import BLOCK, run_examples, unmet
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+OTHERS = [ROOT / "CHANGELOG.md", *sorted(ROOT.glob("plugins/*/README.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
@@ -49,7 +50,7 @@ def test_claimed_lines_are_whole_and_in_order():
     assert unmet(["a 1"], output) == "a 1"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *OTHERS], ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
     for link in re.findall(r"\]\((?!http)([^)\s]+)\)", BLOCK.sub("", page.read_text("utf-8"))):
         path, _, anchor = link.partition("#")
