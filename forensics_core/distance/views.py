@@ -66,6 +66,11 @@ class FittedView:
         """Whether the measure works pair by pair."""
         return bool(self.measure.worker.workers != "own")
 
+    @property
+    def measured(self) -> bool:
+        """Whether the distances among all the known texts are at hand."""
+        return bool(self._matrices)
+
     def profiles(self, batch: Batch) -> Profiles:
         return self.texts.of(batch).profiles(self.builder)
 
@@ -132,7 +137,7 @@ class FittedView:
     def to_all(self, rows: Ints, *, symmetric: bool = False) -> Floats:
         """From some known texts to all of them, measuring no more than that, and none twice."""
         evened, width = symmetric and not self.symmetric, len(self.known)
-        if False in self._matrices:
+        if self.measured:
             return self._matrix(evened)[rows]
         kept, block = self._rows, room_for((len(rows), width))
         if not self.slow:
@@ -143,7 +148,7 @@ class FittedView:
         return np.stack([kept[row, evened] for row in rows.tolist()], out=block)
 
     def _matrix(self, evened: bool) -> Floats:
-        if False not in self._matrices:
+        if not self.measured:
             room = room_for((len(self.known), len(self.known)))
             self._matrices[False] = self.between(self.known, self.known, out=room)
         if evened not in self._matrices:

@@ -1,6 +1,6 @@
 """A method fitted on labelled known texts, ready to score any text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from forensics_core.arrays import Floats, Ints, bounds_of
-from forensics_core.distance import views
+from forensics_core.distance import abreast, views
 from forensics_core.distance.views import FittedView
 from forensics_core.errors import blame
 from forensics_core.inference.committee import Committee, Member, shares_of
@@ -81,11 +81,16 @@ class Classifier:
             return self._vectors(batch)[None]
         stack = views.room_for((len(self.spaces), len(batch), len(self.known)))
         symmetric, own = self._rule.worker.symmetric, self._places(batch)
-        for view, block in zip(self.spaces, stack, strict=True):
+
+        def measure(number: int) -> None:
             if own is None:
-                view.between(batch, self.known, symmetric=symmetric, out=block)
+                self.spaces[number].between(
+                    batch, self.known, symmetric=symmetric, out=stack[number]
+                )
             else:
-                block[:] = view.to_all(own, symmetric=symmetric)
+                stack[number] = self.spaces[number].to_all(own, symmetric=symmetric)
+
+        abreast.each_view(self.spaces, batch, measure)
         return stack
 
     def distances_of(self, batches: Sequence[Batch]) -> list[Floats]:
@@ -103,6 +108,8 @@ class Classifier:
         if self.needs_vectors:
             return self._known_vectors[None, texts]
         every, symmetric = np.arange(len(self.known)), self._rule.worker.symmetric
+        if len(every) <= views.KEPT:
+            abreast.among(self.spaces, 0, symmetric, every)
         return np.stack([view.among(texts, every, symmetric=symmetric) for view in self.spaces])
 
     def parts(self, count: int) -> list[slice]:
@@ -158,7 +165,7 @@ class Classifier:
             authors,
             self.seed,
             texts,
-            _Block(space, symmetric),
+            _Block(partial(abreast.among, self.spaces, view, symmetric)),
             self._known_vectors if self.needs_vectors else None,
             partial(space.to_all, symmetric=symmetric),
             self.lots,
@@ -198,8 +205,8 @@ class _Copying(Rule):
 class _Block:
     """The distances among some known texts, made again only once no one holds them."""
 
-    def __init__(self, source: FittedView, symmetric: bool) -> None:
-        self._among = partial(source.among, symmetric=symmetric)
+    def __init__(self, among: Callable[[Ints], Floats]) -> None:
+        self._among = among
         self._held: WeakValueDictionary[bytes, Floats] = WeakValueDictionary()
 
     def __call__(self, texts: Ints) -> Floats:

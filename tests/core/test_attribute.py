@@ -192,6 +192,7 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(space, "KEPT", 50)
     monkeypatch.setattr(committee, "SIZE", 30)
     monkeypatch.setattr(ridge, "EXACT", 50)
+    monkeypatch.setattr(ridge, "FUSED_EXACT", 50)
     monkeypatch.setattr(ridge, "LANDMARKS", (30, 30))
 
 

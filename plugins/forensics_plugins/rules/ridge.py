@@ -9,9 +9,9 @@ from pydantic import Field
 from forensics_core import Known, Model, Rule
 from forensics_plugins.rules import ridge_exact, ridge_landmarks
 
-EXACT = 6000
-"""The most texts for an exact fit; half as many where several views each need a matrix."""
-LANDMARKS = (256, 1024)
+EXACT, FUSED_EXACT = 6000, 3000
+"""The most texts for an exact fit. Several views make up for what each loses by landmarks."""
+LANDMARKS = (256, 700)
 """The fewest and the most beyond that."""
 SLOW_EXACT, SLOW_LANDMARKS = 150, 32
 """The same for a measure that works pair by pair."""
@@ -39,7 +39,7 @@ class Ridge(Rule):
     def _count(self, known: Known) -> int:
         if isinstance(self.landmarks, int):
             return self.landmarks
-        most = SLOW_EXACT if known.slow else EXACT // min(known.views, 2)
+        most = SLOW_EXACT if known.slow else FUSED_EXACT if known.views > 1 else EXACT
         if self.landmarks == "all" or len(known) <= most:
             return len(known)
         return SLOW_LANDMARKS if known.slow else int(np.clip(CELLS // len(known), *LANDMARKS))

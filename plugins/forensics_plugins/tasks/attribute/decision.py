@@ -134,6 +134,7 @@ class SelectiveClassifier:
                 make = partial(Validation, lineup, classifier, band)
                 some = rows[own][bands[rows[own]] == band]
                 found.append((self.cache.get((classifier, band), make), some))
+            Validation.measure([one for one, _ in found if one.classifier is classifier])
         return sorted(found, key=lambda pair: pair[0].band)
 
     def _grade(self, texts: Batch, banded: Banded, scores: Floats, found: list[Answer]) -> None:

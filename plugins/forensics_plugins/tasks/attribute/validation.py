@@ -4,7 +4,8 @@ Each probe is scored twice: by a model that lacks the probe's work, and, as an o
 by one that lacks its author. The probes depend on the known texts alone.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,8 @@ from forensics_plugins.tasks.attribute.lineup import Lineup
 
 MOST_PROBES, FEWEST_PROBES = 200, 24
 """The second is enough for a slow measure."""
+CELLS = 1 << 24
+"""Distances kept for one band, which leaves very many known texts fewer probes."""
 FOLDS = 5
 FEWEST_AUTHORS = 5
 """Among fewer, a model that lacks one author says little about the model that has them all."""
@@ -36,20 +39,31 @@ class Validation:
     lineup: Lineup
     classifier: Classifier
     band: int
+    _measured: list[Floats] = field(default_factory=list, init=False)
 
     @cached_property
     def probes(self) -> Probes:
         """Of the authors who have a second work to be found by."""
         source, labels = self.lineup.attributor, self.lineup.labels
         slow = any(view.slow for view in self.classifier.spaces)
-        most = FEWEST_PROBES if slow else MOST_PROBES
+        room = CELLS // (len(self.classifier.spaces) * len(self.classifier.known))
+        most = FEWEST_PROBES if slow else min(max(room, 2 * FEWEST_PROBES), MOST_PROBES)
         tried = np.flatnonzero(self.lineup.works[labels] > 1)
         texts = source.cache.get("tried", lambda: source.known[tried])
         return draw_probes(texts, labels[tried], source.groups[tried], self.band, source.seed, most)
 
-    @cached_property
+    @property
     def distances(self) -> Floats:
-        return self.classifier.distances(self.probes.texts)
+        Validation.measure([self])
+        return self._measured[0]
+
+    @staticmethod
+    def measure(bands: Sequence["Validation"]) -> None:
+        """The probes of one classifier's bands together, which is quicker than apart."""
+        if new := [one for one in bands if not one._measured]:
+            blocks = new[0].classifier.distances_of([one.probes.texts for one in new])
+            for one, block in zip(new, blocks, strict=True):
+                one._measured.append(block)
 
     @cached_property
     def scores(self) -> Floats:
