@@ -22,7 +22,8 @@ class NeedsTextError(InputError):
         super().__init__(
             f"'{counts.table}' is a table of frequencies. It does not keep the order of the "
             f"words or their punctuation, which {who} needs. Give the texts themselves, or, with "
-            f"a task that does not cut or quote them, {counts.advice}."
+            f"a task that does not cut or quote them, {counts.advice}.",
+            "methods",
         )
         self.counts = counts
 

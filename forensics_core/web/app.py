@@ -121,6 +121,7 @@ class Site:
         if "sample" in form:
             task = taskfile.read(demo.SAMPLE_TASK)
             case.data |= {"name": "Sample case", "note": demo.INTRODUCTION, "task": task["task"]}
+            case.data["settings"][task["task"]] = {"key.note": [task["note"]]}
             for role, path in task["corpus"].items():
                 uploads.copy(files.in_folder(path), case.path / role)
                 case.add("", [case.path / role])

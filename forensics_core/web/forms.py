@@ -54,7 +54,7 @@ def _control(field: Setting, form: Form) -> Control:
     if kind == "methods":
         usual = [name for name in field.default if isinstance(name, str)]
     elif kind == "check" and field.default and not field.required:
-        usual = ["true", "" if field.default is True else str(field.default)]
+        usual = ["true" if field.default is True else str(field.default)]
     return Control(field, kind, form.get(f"key.{field.name}", usual))
 
 
@@ -69,9 +69,8 @@ def keys(filled: list[Control], registry: Registry) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for field, kind, typed in filled:
         values = [line.strip() for text in typed for line in text.splitlines() if line.strip()]
-        if kind == "check":  # A value typed beside a ticked box stands in its place.
-            ticked = values[:1] == ["true"]
-            given[field.name] = values[1] if ticked and values[1:] else ticked
+        if kind == "check":  # A value typed beside the box stands in its place.
+            given[field.name] = values[-1] if {*values} - {"true"} else bool(values)
         elif kind == "methods" and values:
             for name in set(values) - (offered := methods(registry)).keys():
                 raise unknown("method", name, offered)

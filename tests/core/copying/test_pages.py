@@ -1,7 +1,6 @@
 """The reports of `reuse` and `classroom` in a browser, opened from their files."""
 
 import re
-import shutil
 
 import pytest
 
@@ -16,17 +15,6 @@ SCRIPTS = {
     "большую линзу {} и записывал погоду в старый журнал у окна.",
     "ja": "灯台守は毎晩階段を上り、芯を切り、レンズを磨いて、{} 古い帳面に天気を書いた。",
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
 
 
 @pytest.fixture

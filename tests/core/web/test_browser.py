@@ -17,21 +17,10 @@ UNNAMED = """() => [...document.querySelectorAll('input, select, textarea, butto
     .map(e => e.outerHTML)"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
-
-
 @pytest.fixture
 def tab(browser):
     """Opens tabs, and afterwards checks that no script failed and nothing came from elsewhere."""
-    context, trouble, served = browser.new_context(), [], ["data:", "blob:"]
+    context, trouble, served = browser.new_context(), [], ["data:", "blob:", "file:"]
     context.set_default_timeout(60_000)
     context.on("weberror", lambda error: trouble.append(error.error))
     context.on(
@@ -142,8 +131,24 @@ def test_the_sample_case_by_keyboard_on_a_phone(server, tab):
     page.keyboard.press("Escape")
     assert page.evaluate("document.activeElement.textContent") == "note.txt"
     press("Run")
-    sees(page.frame_locator("#report"), "body", "skipper")
+    sees(page.frame_locator("#report"), "body", "fiction")
+    page.frame_locator("#report").locator("select").first.select_option(index=1)
+    page.frame_locator("#report").locator("nav a").first.click()
     check_page()
+
+
+def test_the_private_file_leads_to_the_page_and_folders_can_be_dropped(start, tab):
+    server = start("--port", "0", BROWSER="true")
+    page = tab(server)
+    page.goto((server.root / "open.html").as_uri(), wait_until="commit")
+    page.wait_for_url(server.address)
+    dropped = [str(path) for path in (KNOWN / "skipper", KNOWN / "student", LETTER)]
+    data, mouse = {"items": [], "files": dropped, "dragOperationsMask": 1}, {"x": 300, "y": 300}
+    session = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": step, "data": data, **mouse})
+    sees(page, "#role-known", "10 texts")
+    sees(page, "#role-questioned", "1 text")
 
 
 def test_faults_stand_beside_the_thing_to_change(server, tab):

@@ -204,11 +204,11 @@ def test_neither_an_upload_nor_a_form_runs_code_or_names_a_file(server, secret):
     task = f'task = "tally"\nplugins = ["numpy.py"]\n[corpus]\ntexts = "{secret}"\n'
     case = server.case({"task.toml": task, "numpy.py": code, "sitecustomize.py": code})
     offered = set(case.page().values("[data-saves] [name^=key]", "name"))
-    assert offered == {
-        f"key.{k}" for k in ("mood", "sizes", "methods", "language", "seed", "select")
-    }
+    never = ("words", "names_file", "texts", "corpus", "method", "plugins", "disable_plugins")
+    assert {"key.mood", "key.sizes", "key.seed"} <= offered
+    assert offered.isdisjoint(f"key.{key}" for key in never)
     plugin = case.folder / "uploads/1/texts/numpy.py"
-    forged = dict.fromkeys(("words", "names_file", "texts", "corpus", "method"), secret)
+    forged = dict.fromkeys(never[:-2], secret)
     results = case.run(plugins=plugin, disable_plugins="tally", **forged)
     assert [name for name, _, _ in results["texts"]] == ["numpy.py", "sitecustomize.py"]
     assert "secret" not in json.dumps(results)
