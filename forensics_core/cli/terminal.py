@@ -8,6 +8,7 @@ import time
 import traceback as tracebacks
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from forensics_core.errors import InputError, PluginError
@@ -98,6 +99,7 @@ def show_finding(story: "Story", tables: Iterable[Table]) -> None:
     for line in map(printable, lines):
         console.print(Text(line))
         room -= len(line) // min(console.width, 100) + 1
+    wanted = [replace(t, note="") if any(t.note in line for line in lines) else t for t in wanted]
     printed, rest = wanted[:SHOWN_TABLES], wanted[SHOWN_TABLES:]
     # Each table needs lines for its title, heading and note, and the command for its last words.
     show_tables(printed, max((room - 4) // max(len(printed), 1) - 5, FEWEST_ROWS))

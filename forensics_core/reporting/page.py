@@ -76,7 +76,7 @@ def _sections(story: Story) -> dict[str, Sequence[Block]]:
         "Methods compared": story.comparison,
         "Validation": story.validation,
     }
-    return {title: blocks for title, blocks in sections.items() if blocks}
+    return {title: blocks for title, blocks in sections.items() if any(blocks)}
 
 
 def _visible(value: Any) -> Any:
@@ -98,7 +98,7 @@ def _corpus(warnings: Sequence[Any], provenance: dict[str, Any]) -> Iterator[Blo
     for file in read:
         texts[file["corpus"], file["author"]] += 1
         characters[file["corpus"], file["author"]] += file["characters"]
-    rows = [(*key, number, characters[key]) for key, number in texts.items()]
+    rows = [(*key, number, f"{characters[key]:,}") for key, number in texts.items()]
     table = Table("", "What was read", ("role", "author", "files", "characters"), rows)
     yield table if len(rows) <= 15 else Fold(f"What was read: {count(len(read), 'file')}", [table])
 

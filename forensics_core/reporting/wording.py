@@ -11,9 +11,8 @@ def how_often(share: float) -> str:
     if rarer > 0.29:
         part, whole = min(((1, 3), (2, 5), (1, 2)), key=lambda f: abs(f[0] / f[1] - rarer))
     else:
-        step = (
-            1 if rarer > 1 / 12.5 else 5 if rarer > 1 / 50 else 10 ** (len(f"{1 / rarer:.0f}") - 1)
-        )
+        unit = 10 ** (len(str(int(1 / rarer))) - 1)
+        step = 1 if rarer > 1 / 12.5 else unit // 2 if rarer > 1 / (5 * unit) else unit
         part, whole = 1, step * round(1 / rarer / step)
     part = part if share < 0.5 else whole - part
     return f"about {part:,} time{'s' * (part > 1)} in {whole:,}"

@@ -22,7 +22,8 @@ def prepared(result: Result) -> Iterator[str]:
         texts = {place["document"] for passage in left_out for place in passage["places"]}
         yield (
             f"Left out of {count(len(texts), 'text')}: {count(len(left_out), 'passage')} shared "
-            "word for word, which would say nothing of style. See left-out.csv."
+            "word for word, which would say nothing of style. No count includes them. See "
+            "left-out.csv."
         )
 
 

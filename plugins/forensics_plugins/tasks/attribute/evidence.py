@@ -218,14 +218,15 @@ def _merge(features: dict[str, _Feature], term: Term, places: list[Occurrences])
 def _described(spelling: str, feature: _Feature, words: list[int]) -> dict[str, Any]:
     places = feature.places
     here = places[0] if places else None
-    lean = len(places[1]) / words[1] - len(places[2]) / words[2] if places else 0
+    rates = [len(some) / total for some, total in zip(places, words, strict=False)] or [0, 0, 0]
+    # A feature that is more the other side's speaks for this one by being scarce.
+    scarce = (rates[1] - rates[2]) * feature.share < 0
     return {
         "feature": _as_written(spelling, feature),
         "kind": feature.kind,
         "share": round(feature.share, 6),
         "counts": [len(some) for some in places] or None,
-        # A feature that is more the other side's speaks for this one by being scarce.
-        "scarce": lean * feature.share < 0,
+        "scarce": scarce,
         "concordance": [line for side, some in enumerate(places) for line in _lines(side, some)],
         "spans": np.column_stack([here.starts, here.ends])[here.ends <= SHOWN_TEXT].tolist()
         if here

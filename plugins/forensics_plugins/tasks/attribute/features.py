@@ -1,5 +1,6 @@
 """The part of a report that shows a text's telling features, in a table and in the text itself."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +10,6 @@ from forensics_core import (
     Choice,
     Concordance,
     Figure,
-    Heading,
     Marked,
     Run,
     Table,
@@ -29,9 +29,11 @@ KEY = (
     "anything, and every text has some that point each way."
 )
 BRACKETS = (
-    " Square brackets hold part of a word or a pattern, with dots for spaces. In a pattern, x or a "
-    "capital letter stands for any word of one kind, such as a rare word or a noun."
+    " Square brackets hold part of a word or a pattern, with dots for spaces. In a pattern, * is "
+    "any letter, and x or a capital is any word of one kind, such as a rare word or a noun."
 )
+OVERLAPS = "A pattern is counted at every place where it starts, even where two overlap."
+_WRAP = re.compile(r"(?<=[^\n]{40}[^\s.!?:”\"’'。」])[ \r]*\n[\r\n]{0,3}(?=\S)")
 
 
 def comparisons(entry: Entry) -> list[Entry]:
@@ -42,7 +44,14 @@ def comparisons(entry: Entry) -> list[Entry]:
 def telling(entry: Entry, most: int = 3) -> list[str]:
     """The strongest few features for the first of the two, with whole words first."""
     own = [feature for feature in entry["features"] if feature["share"] > 0]
-    return [spelled(f) for f in sorted(own, key=lambda f: quoted(f)[0] == "[")[:most]]
+    return [spelled(feature, entry["words"]) for feature in sorted(own, key=_obscurity)[:most]]
+
+
+def _obscurity(feature: Entry) -> int:
+    """Words are easier to read than marks, and marks than patterns."""
+    if quoted(feature).startswith("["):
+        return 2
+    return not any(map(str.isalpha, feature["feature"]))
 
 
 @dataclass(frozen=True)
@@ -84,14 +93,14 @@ class Features:
             for title, sign in ((f"For {best}, against {rival}", 1), (f"For {rival}", -1))
             if (rows := [self._row(f, whole) for f in features if f["share"] * sign > 0])
         ]
-        yield from [*tables[:-1], *(replace(table, note=note) for table in tables[-1:])]
         if any(feature["concordance"] for feature in features):
             yield from self._text()
+        yield from [*tables[:-1], *(replace(table, note=note) for table in tables[-1:])]
 
     def figures(self, name: str) -> Iterator[Figure]:
         (whole, what), entry = self.whole, self.entry
         ranked = sorted(entry["features"], key=lambda feature: -feature["share"])
-        if bars := [(spelled(f), 100 * f["share"] / whole) for f in ranked]:
+        if bars := [(self._name(f), 100 * f["share"] / whole) for f in ranked]:
             caption = f"The strongest features, each as a share of {what}."
             yield Figure(f"features-{name}", caption, figures.shares(bars, *self.sides))
         if entry["strips"]:
@@ -103,32 +112,41 @@ class Features:
             )
             yield Figure(f"strips-{name}", caption, figures.strips(texts))
 
+    def _name(self, feature: Entry) -> str:
+        return spelled(feature, self.entry["words"])
+
     def _row(self, feature: Entry, whole: float) -> tuple[Any, ...]:
         share = f"{abs(feature['share']) / whole:.1%}"
         if not feature["counts"]:
-            return spelled(feature), None, None, None, share
+            return self._name(feature), None, None, None, share
         (here, *known), (length, *words) = feature["counts"], self.entry["words"]
         usual = (_usual(n * length / total) for n, total in zip(known, words, strict=True))
-        return spelled(feature), here, *usual, share
+        return self._name(feature), f"{here:,}", *usual, share
 
     def _text(self) -> Iterator[Block]:
         entry, (best, rival) = self.entry, self.sides
-        features = list({spelled(f): f for f in entry["features"] if f["concordance"]}.values())
+        features = list({self._name(f): f for f in entry["features"] if f["concordance"]}.values())
         # Colouring a word that counts by being scarce would credit it to the wrong side.
+        used = [feature for feature in features if feature["spans"] and not feature["scarce"]]
+        # A common pattern would colour the whole text, and hide the words.
+        coloured = [feature for feature in used if feature["kind"] != "pattern"] or used
         spans = [
             (start, end, "for" if feature["share"] > 0 else "against")
-            for feature in sorted(features, key=lambda feature: abs(feature["share"]))
-            for start, end in feature["spans"] * (not feature["scarce"])
+            for feature in sorted(coloured, key=lambda feature: abs(feature["share"]))
+            for start, end in feature["spans"]
         ]
         runs = marked(
-            entry["text"], [*spans, *gap_spans(entry, self.gaps)], [f["spans"] for f in features]
+            unwrapped(entry["text"]),
+            [*spans, *gap_spans(entry, self.gaps)],
+            [f["spans"] for f in features],
         )
         everything = (
-            "Those marked “no” or “few” count by their scarcity, so they are not coloured. Pick "
-            "any feature to see it alone, with examples from each side."
+            "The telling words are coloured, but for those that count by their scarcity. Pick any "
+            "feature to see it alone, with examples from each side."
         )
-        menu = {"every feature": [everything], **{spelled(f): self._uses(f) for f in features}}
-        yield Heading("In the text")
+        menu = {"every feature": [everything], **{self._name(f): self._uses(f) for f in features}}
+        if strongest := telling(entry, 5):
+            yield f"What tells most for {best}, against {rival}: {series(strongest)}."
         yield cut_notice(entry)
         legend = {"for": f"more like {best}", "against": f"more like {rival}"}
         yield Marked(with_gaps(runs), legend, Choice("Pick out", menu, printed=False))
@@ -147,8 +165,8 @@ class Features:
             (_source(sides[line["side"]], line), line["before"], line["match"], line["after"])
             for line in feature["concordance"]
         ]
-        rules = f" {RULES}" * (feature["kind"] != "pattern")
-        return [f"{quoted(feature)} comes {series(tallies)}.{rules}", Concordance(lines)]
+        rules = OVERLAPS if feature["kind"] == "pattern" else RULES
+        return [f"{quoted(feature)} comes {series(tallies)}. {rules}", Concordance(lines)]
 
 
 def cut_notice(entry: Entry) -> str:
@@ -158,6 +176,11 @@ def cut_notice(entry: Entry) -> str:
         f"These are the first {len(entry['text']):,} of its {entry['characters']:,} characters; "
         "the rest is in the text's own file. All counts are of the whole text."
     )
+
+
+def unwrapped(text: str) -> str:
+    """With spaces for the line ends that a file has in mid-sentence. No place in it moves."""
+    return _WRAP.sub(lambda found: " " * len(found[0]), text)
 
 
 def gap_spans(entry: Entry, gaps: Sequence[Gap]) -> list[tuple[int, int, str]]:

@@ -24,7 +24,8 @@ from forensics_core import (
 from forensics_plugins.preparation.wording import Gap, gaps, preparation_folds, prepared
 from forensics_plugins.tasks.attribute import figures, wording
 from forensics_plugins.tasks.attribute.features import KEY, Features, comparisons, telling
-from forensics_plugins.tasks.attribute.tables import NOT_RULED_OUT, TOO_CLOSE, weighed
+from forensics_plugins.tasks.attribute.reasons import NOT_RULED_OUT, TOO_CLOSE, TOO_LITTLE
+from forensics_plugins.tasks.attribute.tables import weighed
 
 LISTED, DRAWN = 30, 12
 """Texts of a run that are all shown; texts shown of a larger run that has no evidence."""
@@ -159,8 +160,8 @@ class _Report:
             yield from [Points(points)] if points else []
             reasons = list(self._features(method, answer, entry))
             summary = f"What brings it nearest to {answer['best']}. This does not show who wrote it"
-            yield from reasons if answer["author"] else [Fold(summary, reasons, printed=False)]
-        if answer["reason"] != "too little text":
+            yield from reasons if answer["author"] else [Fold(summary, reasons)]
+        if answer["reason"] != TOO_LITTLE:
             pictures = [_scores(stem, answer, found)]
             pictures += (
                 self._between(answer, entry).figures(stem) if entry and answer["author"] else []
@@ -233,7 +234,10 @@ def _validation(result: Result) -> Iterator[Block]:
         note = "“Could be wrong” allows for the number of trials: it is the end of a 95% interval."
         yield Table("", "", columns, rows, note=note)
     else:
-        yield "No record is stored of how the methods did on the known texts. Run `evaluate`."
+        yield (
+            "No record is stored of how the methods did on the known texts. The task evaluate "
+            "makes one."
+        )
     for method in result["methods"]:
         table = result.tables[f"answers/{file_name(method)}"]
         if len(table.rows) <= LISTED:

@@ -9,10 +9,12 @@ import numpy as np
 
 from forensics_core import Answer, Cell, Result, Table, count, file_name
 from forensics_plugins.preparation.tables import preparation_tables
+from forensics_plugins.tasks.attribute.reasons import NOT_RULED_OUT, TOO_CLOSE
 from forensics_plugins.tasks.attribute.recount import spaced
 
 RANKS_SHOWN = 3
-TOO_CLOSE, NOT_RULED_OUT = "too close to call", "an outsider is not ruled out"
+FEW = 0.9
+"""Of the other side's usual rate: above this, a reader would not say that a text has few."""
 RATIOS = ("against_runner_up", "against_outsider")
 
 T = TypeVar("T")
@@ -113,10 +115,13 @@ def quoted(feature: Mapping[str, Any]) -> str:
     return f"“{text}”" if plain or feature["kind"] == "words" else f"[{text.replace(' ', '·')}]"
 
 
-def spelled(feature: Mapping[str, Any]) -> str:
-    """With a word to say so, if it counts by being absent or scarce."""
-    counts = feature["counts"]
-    return f"{'no ' if counts and not counts[0] else 'few ' * feature['scarce']}{quoted(feature)}"
+def spelled(feature: Mapping[str, Any], words: Sequence[int]) -> str:
+    """With a word to say so, if it counts by being absent or scarce. `words` are the lengths."""
+    if not feature["counts"]:
+        return quoted(feature)
+    here, *usual = (n / total for n, total in zip(feature["counts"], words, strict=True))
+    few = feature["scarce"] and here < FEW * max(usual)
+    return f"{'few ' * few if here else 'no '}{quoted(feature)}"
 
 
 def evidence_table(
@@ -136,7 +141,8 @@ def evidence_table(
 
 def _top(entry: Mapping[str, Any], sign: int, most: int) -> str:
     side = [feature for feature in entry["features"] if feature["share"] * sign > 0]
-    return "  ".join(map(spelled, varied(side, [feature["kind"] for feature in side], most)))
+    kept = varied(side, [feature["kind"] for feature in side], most)
+    return "  ".join(spelled(feature, entry["words"]) for feature in kept)
 
 
 def varied(ranked: Sequence[T], kinds: Sequence[str], most: int) -> list[T]:

@@ -5,15 +5,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from forensics_core import Answer, Result, count, how_often, series, strength
-from forensics_plugins.tasks.attribute.tables import NOT_RULED_OUT, TOO_CLOSE, names_given
+from forensics_plugins.tasks.attribute.reasons import (
+    NO_RIVAL,
+    NOT_RULED_OUT,
+    TOO_CLOSE,
+    TOO_FEW,
+    TOO_LITTLE,
+    UNLIKE,
+)
+from forensics_plugins.tasks.attribute.tables import names_given
 
 Found = Mapping[str, Any]
 REASONS = {
-    "too little text": "It has only {words}, too few to show anyone's habits.",
-    "too little known text": "The known texts are too few to show which resemblances to trust.",
-    "unlike any candidate": "It does not fit any candidate's known texts well enough. Someone else "
+    TOO_LITTLE: "It has only {words}, too few to show anyone's habits.",
+    TOO_FEW: "The known texts are too few to show which resemblances to trust.",
+    UNLIKE: "It does not fit any candidate's known texts well enough. Someone else "
     "may have written it, or a candidate writing a very different kind of text.",
-    "no rival in its language": "Only one candidate writes in its language, so any text in that "
+    NO_RIVAL: "Only one candidate writes in its language, so any text in that "
     "language would seem to be theirs.",
     TOO_CLOSE: "It fits {pair} about equally well.",
     NOT_RULED_OUT: "Of these candidates it is {clearly} {best}, but an outsider is not ruled out: "
@@ -67,6 +75,8 @@ def headline(answers: Sequence[Answer], candidates: Sequence[str]) -> Iterator[s
             series(rivals, word="or") if len(rivals) <= 4 else f"the {len(rivals)} other candidates"
         )
         subject = f"All {len(texts):,} texts" if len(texts) == len(answers) > 3 else _texts(texts)
+        if 3 < len(texts) < len(answers):
+            subject = f"{len(texts):,} of the {len(answers):,} texts"
         yield f"{subject} {_is(texts)} attributed to {author}, rather than {others}."
     elif named:
         (author, texts), *rest = sorted(named.items(), key=lambda item: -len(item[1]))
@@ -115,11 +125,9 @@ def nearness(answer: Answer) -> str:
 def remedies(answers: Sequence[Answer]) -> Iterator[str]:
     wanted = Counter(remedy for answer in answers for remedy in answer.get("would_help", ()))
     if wanted:
-        helps = [REMEDIES.get(remedy, remedy) for remedy, _ in wanted.most_common()]
-        yield (
-            f"What might settle {'it' if len(answers) == 1 else 'more'}: "
-            f"{series(helps, word='or')}."
-        )
+        helps = series([REMEDIES.get(name, name) for name, _ in wanted.most_common()], word="or")
+        texts = [answer["document"] for answer in answers if answer.get("would_help")]
+        yield f"What might settle {'it' if len(answers) == 1 else _texts(texts)}: {helps}."
 
 
 def ratios(answer: Answer) -> Iterator[str]:
@@ -137,18 +145,23 @@ def odds(ratio: Mapping[str, Any], one: str, other: str) -> str:
         return f"Such a result is about as likely if {one} wrote it as if {other} did."
     one, other = (one, other)[::sign]
     ends = sorted(sign * end for end in ratio.get("log10_lr_interval") or ())
-    spread = (
-        " (plausibly {} to {})".format(*map(_times, ends)) if len({*map(_times, ends)}) > 1 else ""
-    )
+    low, high = map(_times, ends or (value, value))
+    spread = f" The figure could well be anywhere from {low} to {high}." * (low != high)
+    if ends and ends[0] <= 0:
+        spread = " The trials are so few that the true support could be none at all."
     return (
-        f"Such a result is about {_times(abs(value))} times{spread} as likely if {one} wrote it as "
-        f"if {other} did. That is {word} support for {one}"
-        f"{', and the most that the trials can show' * ratio['bounded']}."
+        f"Such a result is about {_times(abs(value))} times as likely if {one} wrote it as if "
+        f"{other} did. That is {word} support for {one}"
+        f"{', and the most that the trials can show' * ratio['bounded']}.{spread}"
     )
 
 
 def _times(log10: float) -> str:
-    return f"{float(f'{10**log10:.2g}'):,.15g}"
+    return _rounded(10**log10)
+
+
+def _rounded(number: float) -> str:
+    return f"{float(f'{number:.2g}'):,.15g}"
 
 
 def errors(answers: Sequence[Answer], found: Found, task: Found) -> Iterator[str]:
@@ -157,10 +170,13 @@ def errors(answers: Sequence[Answer], found: Found, task: Found) -> Iterator[str
     if records:
         usual = Counter(record["words"] for record in records).most_common(1)[0][0]
         record = next(record for record in records if record["words"] == usual)
-        yield f"If a candidate wrote the text: {_record(record)}"
+        yield f"If a candidate wrote the text: {tried(record)}"
         worst = min(records, key=lambda record: record["accuracy"])
         if how_often(1 - worst["accuracy"]) != how_often(1 - record["accuracy"]):
-            yield f"At {worst['words']:,} words it was wrong {how_often(1 - worst['accuracy'])}."
+            yield (
+                f"At about {_rounded(worst['words'])} words it was wrong "
+                f"{how_often(1 - worst['accuracy'])}."
+            )
     else:
         yield "The method was not tried on the known texts, so its error rate here is unknown."
     bands = [band for band in found.get("validation", ()) if band.get("strangers")]
@@ -182,14 +198,16 @@ def errors(answers: Sequence[Answer], found: Found, task: Found) -> Iterator[str
         )
 
 
-def _record(record: Found) -> str:
-    tried = (
-        f"in {count(record['trials'], 'trial')} on known texts of about {record['words']:,} words"
-    )
+def tried(record: Found) -> str:
+    """A `reliability` as a sentence that lacks its capital."""
+    words = _rounded(record["words"])
+    trials = f"in {count(record['trials'], 'trial')} on known texts of about {words} words"
     if record["right"] < record["trials"]:
-        return f"{tried}, the method chose the wrong candidate {how_often(1 - record['accuracy'])}."
+        return (
+            f"{trials}, the method chose the wrong candidate {how_often(1 - record['accuracy'])}."
+        )
     return (
-        f"{tried}, the method never chose the wrong candidate, though with so few trials the true "
+        f"{trials}, the method never chose the wrong candidate, though with so few trials the true "
         f"rate could be {how_often(1 - record['interval'][0])}."
     )
 

@@ -21,6 +21,7 @@ from forensics_core import (
     series,
 )
 from forensics_plugins.preparation.wording import prepared
+from forensics_plugins.tasks.attribute.reasons import tied
 from forensics_plugins.tasks.evaluate import figures
 from forensics_plugins.tasks.evaluate.sweeps import curves
 from forensics_plugins.tasks.evaluate.tables import NOBODY
@@ -45,7 +46,8 @@ Found = Mapping[str, Any]
 
 
 def story(result: Result) -> Story:
-    methods = result["methods"]
+    open_set = result["provenance"]["task"]["open_set"] and result["protocol"] == "held-out"
+    methods = {name: _as_scored(found, open_set) for name, found in result["methods"].items()}
     ranked = sorted(methods, key=lambda name: (-methods[name]["accuracy"], name != result["best"]))
     best, *others = ranked
     finding: list[Block] = [
@@ -69,23 +71,31 @@ def story(result: Result) -> Story:
     )
 
 
-def _tied(methods: Mapping[str, Found], ranked: list[str]) -> list[str]:
+def _as_scored(found: Found, open_set: bool) -> Found:
+    """In a closed set the top candidate is the answer, however short the text, but for a tie."""
+    if open_set:
+        return found
+    answers = [{**a, "author": None if tied(a) else a["best"]} for a in found["answers"]]
+    return {**found, "answers": answers}
+
+
+def _level(methods: Mapping[str, Found], ranked: list[str]) -> list[str]:
     return [name for name in ranked if methods[name]["accuracy"] == methods[ranked[0]]["accuracy"]]
 
 
 def _winners(methods: Mapping[str, Found], ranked: list[str]) -> Iterator[str]:
-    tied, best = _tied(methods, ranked), methods[ranked[0]]
+    level, best = _level(methods, ranked), methods[ranked[0]]
     texts = len(best["answers"])
     record = f"right on {round(best['accuracy'] * texts):,} of {count(texts, 'text')}"
-    if len({len(methods[name]["answers"]) for name in tied}) > 1:
+    if len({len(methods[name]["answers"]) for name in level}) > 1:
         record = f"right on {best['accuracy']:.1%} of its texts"
     if len(ranked) == 1:
         yield f"The method {ranked[0]} was {record} whose authors are known."
-    elif len(tied) > 1:
-        yield f"No one method is best: {series(tied)} tie, and each was {record}."
+    elif len(level) > 1:
+        yield f"No one method is best: {series(level)} tie, and each was {record}."
     else:
         yield f"The method {ranked[0]} did best: it was {record}."
-    tested = {n: p for n in ranked[len(tied) :] if (p := methods[n]["p_value"]) is not None}
+    tested = {n: p for n in ranked[len(level) :] if (p := methods[n]["p_value"]) is not None}
     if clear := [name for name, p in tested.items() if p <= SIGNIFICANT]:
         yield f"The lead over {series(clear)} is too large to put down to chance."
     if doubtful := [name for name, p in tested.items() if p > SIGNIFICANT]:
@@ -126,15 +136,15 @@ def _pairs(found: Found) -> Counter[tuple[str, str]]:
 
 
 def _standings(methods: Mapping[str, Found], ranked: list[str]) -> Table:
-    tied, rows = _tied(methods, ranked), []
+    level, rows = _level(methods, ranked), []
     for name in ranked:
         found, p = methods[name], methods[name]["p_value"]
         behind = (
             "clearly behind" if p is not None and p <= SIGNIFICANT else "behind, perhaps by chance"
         )
         standing = "behind; tried on other pieces" if p is None else behind
-        if name in tied:
-            standing = "joint best" if len(tied) > 1 else "best"
+        if name in level:
+            standing = "joint best" if len(level) > 1 else "best"
         texts = len(found["answers"])
         right = f"{round(found['accuracy'] * texts):,} of {texts:,}"
         rows.append(

@@ -99,6 +99,7 @@ def _followed(
         course = by_authors(
             text, classifier.attributor.authors, own, seams, settings.smooth, settings.open_set
         )
+        course.verdict["reliability"] = own[0]["reliability"]
     else:
         left = among_blocks(method, text)
         course = by_itself(text, left, settings.contrast, settings.clusters)

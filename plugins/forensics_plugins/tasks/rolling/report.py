@@ -23,7 +23,7 @@ from forensics_core import (
     series,
 )
 from forensics_plugins.preparation.wording import preparation_folds, prepared
-from forensics_plugins.tasks.attribute.wording import subject_or_style
+from forensics_plugins.tasks.attribute.wording import subject_or_style, tried
 from forensics_plugins.tasks.rolling import figures
 
 DRAWN, SPELLED_OUT, QUOTED = 40, 3, 8
@@ -57,7 +57,7 @@ class _Reading:
         return [self.voice(s["author" if self.known else "cluster"]) for s in self.stretches]
 
     def voice(self, who: object) -> str:
-        return str(who or "no candidate") if self.known else f"voice {who}"
+        return str(who or "none of the candidates") if self.known else f"voice {who}"
 
     def sentence(self) -> str:
         voices, changes = self.voices, count(len(self.changes), "change")
@@ -69,7 +69,7 @@ class _Reading:
             if self.known:
                 return f"{self.name} reads as {voices[0]} throughout."
             return f"No part of {self.name} stands clearly apart from the rest."
-        opening = f"{self.name} has {changes}. It begins as {voices[0]}."
+        opening = f"{self.name} has {changes} of author. It begins like the writing of {voices[0]}."
         if not self.known:
             opening = (
                 f"{self.name} has {self.verdict['voices']} voices and {changes}: of author, or "
@@ -130,7 +130,14 @@ def _finding(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iter
         yield Points([reading.sentence() for reading in changing])
     else:
         yield f"No change was found within any of the {len(own):,} texts."
-    yield _errors(own[0].known, result["methods"][first].get("risk"), result["provenance"]["task"])
+    if copied := [w for w in result["warnings"] if w["kind"] == "duplicates-across-sides"]:
+        yield (
+            "Some of the writing is both questioned and known: see "
+            f"{series(copied[0]['documents'])}. "
+            "There a match shows only the copying, and is no evidence of style."
+        )
+    risk, task = result["methods"][first].get("risk"), result["provenance"]["task"]
+    yield " ".join(_errors(own[0], risk, task))
     if len(readings) > 1:
         yield f"This is the reading of {first}. The report sets the other methods beside it."
         said = {m: {r.name: ", then ".join(r.voices) for r in some} for m, some in readings.items()}
@@ -146,23 +153,24 @@ def _finding(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iter
         yield _likest(like)
 
 
-def _errors(known: bool, risk: float | None, task: Entry) -> str:
-    """The run makes no trials of changes, so the figures are those of docs/accuracy.md."""
-    question = "How often is such a finding wrong?"
-    if not known:
-        return (
-            f"{question} This run cannot measure that. In our tests, a book by one author was "
-            "split into voices about 1 time in 9, and a blog more often."
+def _errors(reading: _Reading, risk: float | None, task: Entry) -> Iterator[str]:
+    yield "How often is such a finding wrong?"
+    if not reading.known:  # The figure is that of docs/accuracy.md.
+        yield (
+            "This run cannot measure that. In the manual's tests, a book by one author was split "
+            "into voices about 1 time in 9, and a blog more often."
         )
-    outsider = "is always given to a candidate, since this run assumed that there is none"
-    if task["open_set"]:
-        outsider = (
-            f"is given to a candidate {how_often(risk)}" if risk else "can pass for a candidate's"
-        )
-    return (
-        f"{question} A passage by an outsider, who is not a candidate, {outsider}. To measure how "
-        "often the candidates are taken for each other, run `evaluate` on the known texts."
-    )
+        return
+    if record := reading.verdict.get("reliability"):
+        yield f"If a candidate wrote a passage: {tried(record)}"
+    else:
+        yield "This run did not measure how often it confuses candidates; the task evaluate does."
+    if not task["open_set"]:
+        yield "A passage by anyone else is always misnamed: the run assumed that there is none."
+    elif risk:
+        yield f"A passage by anyone else is given to a candidate {how_often(risk)} on average."
+    else:
+        yield "A passage by anyone else can pass for a candidate's."
 
 
 def _likest(table: Table) -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 
 from forensics_core import Block, Heading, Marked, Table, marked
 from forensics_plugins.preparation.wording import Gap
-from forensics_plugins.tasks.attribute.features import cut_notice, gap_spans, with_gaps
+from forensics_plugins.tasks.attribute.features import cut_notice, gap_spans, unwrapped, with_gaps
 
 SHADES = (" faint", "", " strong")
 """For the smaller half of a text's shares, those between, and the largest tenth."""
@@ -34,7 +34,7 @@ def coloured(entry: Mapping[str, Any], candidate: str, gaps: Sequence[Gap]) -> I
         if share
     )
     legend = {"for": f"more like {candidate}", "against": "more like the other writers"}
-    yield Marked(with_gaps(marked(text, [*spans, *gap_spans(entry, gaps)])), legend)
+    yield Marked(with_gaps(marked(unwrapped(text), [*spans, *gap_spans(entry, gaps)])), legend)
     yield Table(
         "",
         "The words and marks that add most",

@@ -107,24 +107,31 @@ def _evidence(result: Result, who: str) -> Iterator[Block]:
             "has every answer. To see the evidence for another, verify it by itself."
         )
     yield KEY * any(found.get("evidence") for found in methods.values())
-    panels = {}
+    panels, alone = {}, len(answers) == len(methods) == 1
     for number in shown:
         name = answers[number]["problem"]
-        own = {m: list(_panel(f, number, who, blanks.get(name, ()))) for m, f in methods.items()}
+        own = {
+            m: list(_panel(f, number, who, blanks.get(name, ()), alone)) for m, f in methods.items()
+        }
         panels[name] = either("Method", own, printed=False)
     yield from either("Text", panels)
     yield from preparation_folds(result)
 
 
-def _panel(found: Found, number: int, who: str, blanks: Sequence[Gap]) -> Iterator[Block]:
+def _panel(
+    found: Found, number: int, who: str, blanks: Sequence[Gap], alone: bool
+) -> Iterator[Block]:
+    """`alone`: it is the only one, so the finding has said what its answer is."""
     answer = found["answers"][number]
-    yield " ".join(wording.verdict(answer, who))
+    if not alone:
+        yield " ".join(wording.verdict(answer, who))
     points = list(_strength(answer, who))
     if answer["same"] is not None:
         points.append(f"How often is that wrong? {' '.join(wording.errors([answer], found))}")
     if not points:
         return
-    yield Points(points)
+    if not alone:
+        yield Points(points)
     reasons: list[Block] = []
     for entry in (e for e in found.get("evidence", ()) if e["document"] == answer["problem"]):
         names = {side: _side(entry[side], who) for side in ("best", "runner_up")}

@@ -73,15 +73,11 @@ def errors(answers: Sequence[Answer], found: Found) -> Iterator[str]:
     if not (trials := calibration.get("validation")):
         yield "That is unknown: it takes a reference with its authors' names, or calibration."
         return
-    words = calibration["words"]
-    lengths = f" of {words[0]:,} to {words[1]:,} words" if words else ""
+    lengths = " of about this length" * bool(calibration["words"])
     if rates := trials.get("rates"):
-        same, different = (_rate(rates[kind]) for kind in ("false_same", "false_different"))
-        yield (
-            f"In trials on texts{lengths} whose authors are known, another writer's text was "
-            f"taken for the candidate's {same}. A true author's text was taken for another's "
-            f"{different}."
-        )
+        yield f"It was tried on texts{lengths} whose authors are known."
+        yield _rate(rates["false_same"], "Another writer's text", "the candidate's")
+        yield _rate(rates["false_different"], "A true author's text", "someone else's")
     else:
         rate = how_often(trials["eer"]) if trials["eer"] else "in none of the few that were tried"
         yield f"In trials on texts{lengths} whose authors are known, the method was wrong {rate}."
@@ -89,13 +85,14 @@ def errors(answers: Sequence[Answer], found: Found) -> Iterator[str]:
         yield "The report has the rates for the other texts."
 
 
-def _rate(rate: Found) -> str:
-    if not rate["rate"]:
-        return (
-            f"in none of {rate['texts']:,} texts, though the true rate could be "
-            f"{how_often(rate['interval'][1])}"
-        )
-    return f"{how_often(rate['rate'])} (at worst {how_often(rate['interval'][1])})"
+def _rate(rate: Found, whose: str, mistaken: str) -> str:
+    worst = how_often(rate["interval"][1])
+    if rate["rate"]:
+        return f"{whose} was taken for {mistaken} {how_often(rate['rate'])} (at worst {worst})."
+    return (
+        f"{whose} was never taken for {mistaken}, but with only {rate['texts']:,} tried the true "
+        f"rate could be {worst}."
+    )
 
 
 def agreement(methods: Mapping[str, Found]) -> Iterator[str]:
