@@ -58,7 +58,7 @@ def tally():
     """The test only ever withdraws a "same", so one run shows the answers with and without it."""
     counts = defaultdict(Counter)
     for kind, other, texts in cases(SEED):
-        for answer in verify(*texts).answers():
+        for answer in verify(*texts, evidence=0).answers():
             whose, same = answer["problem"].split()[0], answer["same"] is True
             for row in ((kind, other), ("all", "matched" if kind == other else "mismatched")):
                 counts[row][whose, "pairs"] += 1
