@@ -6,16 +6,14 @@ from forensics_core.arrays import Floats, Ints
 from forensics_core.distance import views
 from forensics_core.distance.views import FittedView
 from forensics_core.profiles.batch import Batch
-from forensics_core.registry.registry import DISTRIBUTION
 from forensics_core.runtime import current, spread
 
 
 def each_view(spaces: Sequence[FittedView], batch: Batch, work: Callable[[int], object]) -> None:
-    """A plugin's measure may rely on being called from one thread, so it is left its turn."""
+    """The work for each view's number, which needs the profiles of this batch."""
     numbers, runtime = range(len(spaces)), current()
-    ours = all(view.measure.component.provider.distribution == DISTRIBUTION for view in spaces)
     quick = all(len(view.known) <= views.KEPT and not view.slow for view in spaces)
-    if ours and quick and runtime.jobs <= len(spaces) // 2 and not runtime.cluster:
+    if quick and runtime.jobs <= len(spaces) // 2 and not runtime.cluster:
         for view in spaces:  # Built first, since views share them.
             view.profiles(batch)
         list(spread(work, numbers))

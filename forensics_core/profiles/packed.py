@@ -28,7 +28,8 @@ class _Part:
         planes = ids.astype("<i4", copy=False).view(np.uint8).reshape(-1, 4).T.tobytes()
         kept = small.tobytes() if counts else values.astype(np.float32).tobytes()
         # A copy, or the result would hold on to a buffer as large as the input.
-        return _Part(*(bytes(memoryview(zstandard.compress(b, 1))) for b in (planes, kept)), counts)
+        first, second = (bytes(memoryview(zstandard.compress(b, 1))) for b in (planes, kept))
+        return _Part(first, second, counts)
 
     def opened(self) -> tuple[Ints, Floats]:
         planes = np.frombuffer(zstandard.decompress(self.ids), np.uint8).reshape(4, -1)

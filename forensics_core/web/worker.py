@@ -1,8 +1,6 @@
 """What a job's process does, in the job's folder. No user's file is parsed in the server."""
 
-import gc
 import hashlib
-import os
 import sys
 import time
 import traceback
@@ -13,6 +11,7 @@ from typing import Any
 
 import forensics_core as forensics
 from forensics_core.errors import InputError, PluginError
+from forensics_core.process import tune
 from forensics_core.runtime import Progress, Runtime, collected_warnings, running
 from forensics_core.web.jobs import store, stored
 
@@ -60,8 +59,7 @@ def run(progress: Progress) -> dict[str, Any]:
 
 
 def main(name: str) -> None:
-    gc.set_threshold(200_000, 50, 50)
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    tune()
     shown = 0.0
 
     def progress(label: str, done: int, total: int) -> None:

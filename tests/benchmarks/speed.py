@@ -7,6 +7,7 @@ import sys
 
 import attribution
 import fcd
+import landmarks
 import loading
 import messages
 import normalizer
@@ -20,6 +21,8 @@ PARTS = {
     "peers": peers.main,
     "fcd": fcd.main,
     "tasks": tasks.main,
+    "ncd": landmarks.ncd,
+    "short": landmarks.short,
     "validation": attribution.times,
     "verify": lambda: verification.with_pan_2013(verification.speed),
     "reuse": reuse.speed,

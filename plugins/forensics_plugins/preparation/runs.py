@@ -48,14 +48,14 @@ def _mark(keys: Keys, known: int, marks: Keys) -> None:
 @kernel
 def _twice(keys: Keys, edges: Ints, starts: Ints, marks: Keys, places: Ints) -> int:
     """Moves the keys that were seen again to the front."""
-    mask, kept = np.uint64(len(marks) - 1), 0
+    mask, kept = np.uint64(len(marks) - 1), np.int64(0)
     for text in range(len(starts)):
         for at in range(edges[text], edges[text + 1]):
             mixed = keys[at] * np.uint64(0x9E3779B97F4A7C15)
             word = marks[(mixed >> np.uint64(27)) & mask]
             keys[kept], places[kept] = keys[at], starts[text] + at - edges[text]
             kept += np.int64((word >> (mixed >> np.uint64(59)) + np.uint64(32)) & np.uint64(1))
-    return kept
+    return int(kept)
 
 
 @kernel

@@ -152,7 +152,7 @@ class _Regression(Model):
         found[kernel.landmarks] += kernel.diagonal * slopes
         found -= found[self._kept].mean(axis=0)
         found[self.removed] = 0
-        return np.asarray(found)
+        return np.asarray(found, np.float64)
 
     @cached_property
     def _solution(self) -> _Solution:

@@ -3,12 +3,22 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from itertools import repeat
+from itertools import chain, islice, repeat
 from typing import Any, Final
 
 import numpy as np
 
-from forensics_core import Comparison, Floats, Method, Stage, Usual, blame, strength, tracked
+from forensics_core import (
+    Comparison,
+    Floats,
+    Method,
+    Stage,
+    Usual,
+    blame,
+    spread,
+    strength,
+    tracked,
+)
 from forensics_plugins.tasks.verify.cohort import NO_AUTHOR, Cohort, Trial
 from forensics_plugins.tasks.verify.mismatch import MISMATCH
 from forensics_plugins.tasks.verify.plan import Plan
@@ -162,15 +172,19 @@ class Verifier:
             yield replace(comparison, compared=compared)
 
     def _scores(self, trials: Sequence[Trial]) -> Floats:
-        scores = np.empty(len(trials))
-        comparisons = tracked(self.comparisons(trials), "Verifying", len(trials))
-        for at, comparison in enumerate(comparisons):
-            name = self.plan.batch.documents[trials[at].questioned].name
+        def score(pair: tuple[Trial, Comparison]) -> float:
+            name = self.plan.batch.documents[pair[0].questioned].name
             with blame(self.rule.component, f"'{name}'"):
-                scores[at] = self.rule.worker.score(comparison)
-                if not np.isfinite(scores[at]):
-                    raise ValueError(f"its score is {scores[at]}")
-        return scores
+                if not np.isfinite(found := float(self.rule.worker.score(pair[1]))):
+                    raise ValueError(f"its score is {found}")
+            return found
+
+        pairs = zip(trials, self.comparisons(trials), strict=True)
+        scores: Iterator[float] = map(score, pairs)
+        if not self.rule.worker.needs_distances:
+            # Such a rule does the work itself. The first trial finds the tokens that all share.
+            scores = chain(list(islice(scores, 1)), spread(score, list(pairs)))
+        return np.fromiter(tracked(scores, "Verifying", len(trials)), np.float64)
 
 
 def _verbal(log10_lr: float) -> str:
