@@ -100,13 +100,15 @@ class CaseFolder:
         self.data["last_upload"] += 1
         number, loose = str(self.data["last_upload"]), bool(top[1:] and not name)
         shutil.rmtree(home := self.path / "uploads" / number, ignore_errors=True)
-        (folder := home / ("texts" if loose else name)).mkdir(parents=True)
+        label = name or top[0].name + f" and {count(len(top) - 1, 'other')}" * loose
+        # A task file's paths lose the spaces at their ends, and may hold no control character.
+        place = "texts" if loose else " ".join(label.split()).rstrip(". ") or "texts"
+        (home / place if name or loose else home).mkdir(parents=True)
         (home / FENCE).touch()
         for path in top:
-            path.rename(folder / path.name)
-        label = name or top[0].name + f" and {count(len(top) - 1, 'other')}" * loose
-        place = f"uploads/{number}/{'texts' if loose else label}"
-        self.data["uploads"][number] = {"label": label, "path": place, "loose": loose}
+            path.rename(home / place / path.name if name or loose else home / place)
+        about = {"label": label, "path": f"uploads/{number}/{place}", "loose": loose}
+        self.data["uploads"][number] = about
         self.data["roles"][number] = [] if loose else [Path(label).stem.casefold()]
 
     def tidy(self) -> None:

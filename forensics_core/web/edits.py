@@ -91,6 +91,9 @@ def apply(case: CaseFolder, form: Form) -> str | None:
             case.mark(_chosen(case, form), one(form, "mark") or value)
         case "author":
             data["authors"] |= dict.fromkeys(_chosen(case, form), typed)
+        case "authors-as-read":
+            for key in _chosen(case, form):
+                data["authors"].pop(key, None)
     data["revision"] += 1
     return None
 

@@ -69,8 +69,11 @@ def _created(folder: Path, name: str) -> BinaryIO:
         raise InputError(f"Cannot add '{name}': that is no name for a file. Rename it.")
     if len(parts) > limits.MAX_FOLDER_DEPTH:
         raise InputError(f"Folders may be nested {limits.MAX_FOLDER_DEPTH} deep. Flatten them.")
-    # Both of these name other files. Windows would drop the dots and spaces at a name's end.
-    if any(part.casefold().rstrip(". ").endswith((MANIFEST, picks.SUFFIX)) for part in parts):
+    # Both of these name other files. The dots and spaces at a name's end may yet be dropped.
+    if any(
+        " ".join(part.casefold().split()).rstrip(". ").endswith((MANIFEST, picks.SUFFIX))
+        for part in parts
+    ):
         raise InputError(
             f"Cannot add '{name}': it belongs to a stored index or to a downloaded case. "
             "Add the texts themselves."

@@ -273,6 +273,9 @@ def test_thousands_of_dropped_messages_are_marked_by_sender_and_date(server, tab
     page.get_by_label("Author for the ticked texts").fill("Cy")
     page.keyboard.press("Enter")
     sees(page, "#authors", "7 texts")
+    sees(page, "#texts", "was Bob")
+    page.click("#restore")
+    sees(page, "#authors", "2,000 texts")
 
 
 def test_users_text_stays_text(server, tab):

@@ -66,10 +66,10 @@ def test_the_page_and_its_zip_give_the_command_lines_results(server, tmp_path):
 
 
 def test_runs_keep_their_texts_and_never_replace_each_other(server):
-    case = server.case({"ann/a.txt": "First."})
+    case = server.case({"ann /a.txt": "First."})
     case.upload({"bob/a.txt": "Second.", "bob/b.pdf": "Not a PDF."})
     first = case.run(sizes="3\n4")
-    assert [name for name, _, _ in first["texts"]] == ["ann/a.txt", "bob/a.txt"]
+    assert [name for name, _, _ in first["texts"]] == ["ann /a.txt", "bob/a.txt"]
     assert [warning["kind"] for warning in first["warnings"]] == ["unreadable"]
     assert first["provenance"]["task"]["sizes"] == [3, 4]
     kept = files_of(case.folder / "runs/1")

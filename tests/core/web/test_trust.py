@@ -190,7 +190,8 @@ def test_a_manifest_reaches_only_the_files_that_came_with_it(server, finished, s
 
 
 @pytest.mark.parametrize(
-    "name", ["forensics-index.json", "known/Forensics-Index.JSON", "known.picks", "case.zip"]
+    "name",
+    ["forensics-index.json", "known/Forensics-Index.JSON", "known.picks", "a.picks\t.", "case.zip"],
 )
 def test_an_index_or_a_list_of_picks_is_refused(server, secret, name):
     picks = json.dumps({"format_version": 1, "sources": {str(secret): {secret.name: ["a", "b"]}}})
