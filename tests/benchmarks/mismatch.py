@@ -55,21 +55,21 @@ def cases(seed):
 
 
 def tally():
-    """The test only ever withdraws a "same", so one run shows the answers with and without it."""
+    """How often the test withdraws a ratio for the candidate, and how often "same" remains."""
     counts = defaultdict(Counter)
     for kind, other, texts in cases(SEED):
         for answer in verify(*texts, evidence=0).answers():
             whose, same = answer["problem"].split()[0], answer["same"] is True
             for row in ((kind, other), ("all", "matched" if kind == other else "mismatched")):
                 counts[row][whose, "pairs"] += 1
-                counts[row][whose, "without"] += same or answer["reason"] == MISMATCH
-                counts[row][whose, "with"] += same
+                counts[row][whose, "withdrawn"] += answer["reason"] == MISMATCH
+                counts[row][whose, "same"] += same
     return counts
 
 
 if __name__ == "__main__":
-    columns = list(itertools.product(("other", "own"), ("pairs", "without", "with")))
+    columns = list(itertools.product(("other", "own"), ("pairs", "withdrawn", "same")))
     rows = [(*row, *(str(found[c]) for c in columns)) for row, found in sorted(tally().items())]
-    said = ('"same" without the test', "with it")
+    said = ("withdrawn", '"same"')
     header = ("texts", "reference", "false pairs", *said, "true pairs", *said)
     show("Verification by `auto` against references of each kind", header, rows)
