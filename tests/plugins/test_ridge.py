@@ -195,11 +195,14 @@ def test_a_fit_whose_landmarks_are_all_left_out_still_ranks():
     assert (model.score(np.stack([asked, asked])).argmax(axis=1) == truth).mean() > 0.8
 
 
-def test_single_precision_changes_scores_by_little():
+def test_single_precision_changes_scores_by_little(monkeypatch):
     labels = np.arange(400) % 8
     known, asked, _ = view(0, 0.5, labels, np.arange(400))
     single = replace(known, among=lambda at: known.among(at).astype(np.float32))
-    scores = [Ridge(0.01).fit(one).without(np.arange(40)).score(asked) for one in (known, single)]
+    scores = []
+    for one, small in ((known, 400), (single, 0)):
+        monkeypatch.setattr(ridge_exact, "SMALL", small)
+        scores.append(Ridge(0.01).fit(one).without(np.arange(40)).score(asked))
     np.testing.assert_allclose(*scores, atol=0.01)
 
 

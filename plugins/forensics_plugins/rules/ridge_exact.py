@@ -6,17 +6,19 @@ held-out groups, and whole models without a fold, need no second inversion.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import get_lapack_funcs
 
 from forensics_core import Bools, Floats, Ints, Known, Model
 from forensics_plugins.rules.ridge_standards import standards
 
 POOLED = 5
 """The spread pooled over all authors counts as this many texts in each author's own."""
+SMALL = 500
+"""Up to this many texts, numpy is done before scipy's quicker routines would be imported."""
 SINGLE = 0.005
 """From this penalty on, distances in single precision are also inverted in it."""
 
@@ -48,14 +50,22 @@ def factorised(matrix: Callable[[], Floats], penalty: float) -> tuple[Floats, fl
     while True:
         own = matrix().T  # LAPACK's order, so that it works in place.
         own.flat[:: len(own) + 1] += penalty
-        factor, failed = get_lapack_funcs("potrf", (own,))(own, overwrite_a=True, clean=False)
-        if not failed:
-            return factor, penalty
+        with suppress(np.linalg.LinAlgError):
+            if len(own) <= SMALL:
+                return np.linalg.cholesky(own).T, penalty
+            from scipy.linalg import cho_factor
+
+            return cho_factor(own, overwrite_a=True, check_finite=False)[0], penalty
         # A distance that no Euclidean space can hold gives negative eigenvalues: outweigh them.
         penalty += 2 * max(-float(np.linalg.eigvalsh(matrix())[0]), penalty / 2)
 
 
 def _inverted(factor: Floats) -> Floats:
+    if len(factor) <= SMALL:
+        half = np.linalg.inv(factor)
+        return half @ half.T
+    from scipy.linalg import get_lapack_funcs
+
     inverse: Floats = get_lapack_funcs("potri", (factor,))(factor, overwrite_c=True)[0].T
     for top in range(0, len(inverse), 64):  # LAPACK fills one triangle.
         strip = slice(top, top + 64)

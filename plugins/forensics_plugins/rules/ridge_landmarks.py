@@ -15,7 +15,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from forensics_core import Floats, Ints, Known, Model
 from forensics_plugins.rules.ridge_exact import factorised
@@ -131,7 +130,8 @@ class _Regression(Model):
         return replace(self, removed=np.union1d(self.removed, texts))
 
     def weights(self, distances: Floats, author: int) -> Floats:
-        return self._coefficients(slice(author, author + 1))[:, 0] * self._solution.factors[author]
+        own = self._coefficients(slice(author, author + 1))[:, 0]
+        return np.asarray(own * self._solution.factors[author])
 
     @cached_property
     def _kept(self) -> Ints:
@@ -196,6 +196,8 @@ class _Regression(Model):
 
     def _regressed(self, sums: _Sums) -> tuple[Ints, Floats, Floats, Floats]:
         """The kept landmarks, their slopes, and the centred products with columns and targets."""
+        from scipy.linalg import cho_solve
+
         kernel, known = self.kernel, self.known
         used = np.flatnonzero(np.isin(kernel.landmarks, sums.kept))
         counts = np.bincount(known.labels[sums.kept], None, known.authors).astype(sums.gram.dtype)
