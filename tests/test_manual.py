@@ -11,7 +11,7 @@ from forensics_core import Registry, fields_of, hookspecs
 from forensics_core.cli import app
 from forensics_core.registry import recipes
 from forensics_plugins import tasks
-from manual import BLOCK, run_examples, unmet
+from manual import BLOCK, PRINTS, run_examples, unmet
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -41,6 +41,12 @@ def test_a_false_or_untried_example_fails(block, tmp_path, monkeypatch):
     (page := tmp_path / "page.md").write_text(f"```{block}\n```\n", "utf-8")
     with pytest.raises(AssertionError):
         run_examples(page, tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_an_example_that_prints_says_what(page):
+    blocks = BLOCK.findall(page.read_text("utf-8"))
+    assert [code for _, code in blocks if "print(" in code and not PRINTS.search(code)] == []
 
 
 def test_claimed_lines_are_whole_and_in_order():
