@@ -54,7 +54,7 @@ for (const menu of menus) {
   }
 }
 for (const anchor of all(document, "nav a")) {
-  link(anchor, () => (history.pushState(history.state, "", anchor.hash), document.querySelector(anchor.hash)));
+  link(anchor, () => (history.pushState(history.state, ""), document.querySelector(anchor.hash)));
 }
 addEventListener("popstate", restore);
 addEventListener("pageshow", restore);

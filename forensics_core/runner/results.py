@@ -192,9 +192,11 @@ class Result:
             notes.append(f'{more:,} more warnings are in result["warnings"].')
         if (more := len(figures) - INLINE_FIGURES) > 0:
             notes.append(f"{more:,} more figures are in result.figures.")
-        return "".join(block._repr_html_() for block in shown + figures[:INLINE_FIGURES]) + "".join(
-            f'<p class="tex2jax_ignore mathjax_ignore">{html.escape(printable(note))}</p>'
-            for note in notes
+        finding = [block for block in self.outline().finding if isinstance(block, str)]
+        paragraph = '<p class="tex2jax_ignore mathjax_ignore">{}</p>'.format
+        return "".join(
+            paragraph(html.escape(printable(b))) if isinstance(b, str) else b._repr_html_()
+            for b in (*finding, *shown, *figures[:INLINE_FIGURES], *notes)
         )
 
     def _lacks(self, what: str) -> InputError:

@@ -167,8 +167,13 @@ class _Angle(_OnScores):
     def explain(
         self, rows: Dictionaries, columns: Dictionaries, weights: Floats
     ) -> tuple[Keys, Floats]:
-        x, y = (_unit_rows(self.scores.of(side)) for side in (rows, columns))
-        return self.scores.table.keys, x.sum(axis=0) * (weights @ y)
+        # The columns are many, so their unit vectors are summed without making them dense.
+        scaled, centre = self.scores.scaled(columns), self.scores.centre
+        values = scaled.values.astype(np.float64)
+        squares = scaled.sums(values * (values - 2 * centre[scaled.ids])) + centre @ centre
+        parts = weights / np.sqrt(np.maximum(squares, 1e-12))
+        y = np.bincount(scaled.ids, values * scaled.each(parts), len(centre)) - parts.sum() * centre
+        return self.scores.table.keys, _unit_rows(self.scores.of(rows)).sum(axis=0) * y
 
     def _unit(self, counts: Dictionaries) -> tuple[Dictionaries, Floats, Floats, Floats]:
         """Unit vectors: the sparse part, the dense part, the bracket, and 1 / the length.

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -15,7 +14,6 @@ from forensics_core import (
     Batch,
     Builder,
     Classifier,
-    Ints,
     Measure,
     Occurrences,
     listing,
@@ -23,9 +21,8 @@ from forensics_core import (
     warn,
     whole_name,
 )
-from forensics_plugins.tasks.attribute.contributions import Contributions, Term
-from forensics_plugins.tasks.attribute.recount import Query, recount
-from forensics_plugins.tasks.attribute.tables import varied, weighed
+from forensics_plugins.tasks.attribute.comparing import Feature, compared, recount_features
+from forensics_plugins.tasks.attribute.tables import weighed
 
 ALL, FEW = 30, 5
 """By default every text of a run with up to ALL is explained, and FEW of a larger one."""
@@ -38,26 +35,6 @@ LINES, CONTEXT = 2, 50
 SHOWN_TEXT = 30_000
 STRIP = 300
 """Characters of a questioned text, and tokens of a strip, that are stored to be drawn."""
-
-
-@dataclass
-class _Feature:
-    """The terms that are spelled alike, such as one word in several views."""
-
-    kind: str
-    share: float = 0.0
-    places: list[Occurrences] = field(default_factory=list)
-    """In the text, and in each of the two authors' known texts."""
-
-
-@dataclass(frozen=True)
-class _Comparison:
-    """One text between two authors."""
-
-    text: int
-    pair: tuple[str, str]
-    features: list[tuple[str, _Feature]]
-    weight: float
 
 
 def chosen(asked: int | Sequence[str] | None, names: Sequence[str], report: bool) -> set[str]:
@@ -82,7 +59,7 @@ def gather(
     if texts.tabled:
         return []
     if rivals is None:
-        rivals = max(COMPARISONS // max(len(wanted), 1), 2) if len(texts) <= ALL else 2
+        rivals = max(COMPARISONS // max(len(wanted), 1), 2) if len(texts) <= ALL else 1
     elif not isinstance(rivals, int) and (strange := set(rivals) - set(attributor.authors)):
         message = f"`rivals` names {listing(sorted(strange))}, not among the candidates compared."
         warn("rivals", message)
@@ -117,8 +94,8 @@ def explained(
     known = known[[n for n, document in enumerate(known) if document.author in involved]]
     authors = np.array([document.author for document in known], object)
     own = {author: np.flatnonzero(authors == author) for author in involved}
-    comparisons = list(_compared(classifier, known, texts, lineups))
-    _recount(comparisons, texts, known, own)
+    comparisons = list(compared(classifier, known, texts, lineups, (FOR, AGAINST)))
+    recount_features(comparisons, texts, known, own)
     for text, document in enumerate(texts):
         sides = []
         for comparison in (c for c in comparisons if c.text == text):
@@ -141,81 +118,7 @@ def explained(
             }
 
 
-def _compared(
-    classifier: Classifier, known: Batch, texts: Batch, lineups: Sequence[Sequence[str]]
-) -> Iterator[_Comparison]:
-    """With the features worth listing, and their places as the method saw them."""
-    distances, split = classifier.distances(texts), Contributions(classifier).terms
-    splits = [
-        (text, (best, rival), *split(texts[[text]], distances[:, text], (best, rival), 2 * FOR))
-        for text, (best, *rivals) in enumerate(lineups)
-        for rival in rivals
-    ]
-    authors = np.array([document.author for document in known], object)
-    found = []
-    for view, space in enumerate(classifier.spaces):
-        keys = {term.key for _, _, terms, _ in splits for term in terms if term.view == view}
-        sought = np.array(sorted(keys), np.uint64)
-        found.append([space.occurrences(batch, sought) for batch in (texts, known)])
-    for text, pair, terms, weight in splits:
-        sides = [np.arange(len(texts)) == text, *(authors == author for author in pair)]
-        features: dict[str, _Feature] = {}
-        for term in terms:
-            here, there = (places[term.key] for places in found[term.view])
-            places = [p.within(c) for p, c in zip((here, there, there), sides, strict=True)]
-            _merge(features, term, places)
-        ranked = sorted(features.items(), key=lambda item: (-item[1].share, item[0]))
-        listed = []
-        for order, sign, most in ((ranked, 1, FOR), (ranked[::-1], -1, AGAINST)):
-            side = [item for item in order if item[1].share * sign > 0]
-            listed += varied(side, [feature.kind for _, feature in side], most)
-        if terms:
-            yield _Comparison(text, pair, listed, weight)
-
-
-def _recount(
-    comparisons: Sequence[_Comparison], texts: Batch, known: Batch, own: Mapping[str, Ints]
-) -> None:
-    """Give words and characters the places where a reader would find them."""
-    asked = [
-        ((spelling, feature.kind == "words"), feature, comparison)
-        for comparison in comparisons
-        for spelling, feature in comparison.features
-        if feature.kind in ("words", "characters")
-    ]
-    here = recount([document.text for document in texts], {query for query, _, _ in asked})
-    there: dict[str, dict[Query, Ints]] = {}
-    for author, numbers in own.items():
-        queries = {query for query, _, comparison in asked if author in comparison.pair}
-        there[author] = recount([known.documents[n].text for n in numbers], queries)
-    for query, feature, comparison in asked:
-        rows = [tuple(here[query][:, here[query][0] == comparison.text])]
-        for author in comparison.pair:
-            holders, starts, ends = there[author][query]
-            rows.append((own[author][holders], starts, ends))
-        if any(len(holders) for holders, _, _ in rows):
-            feature.places = [
-                replace(places, texts=holders, starts=starts, ends=ends)
-                for places, (holders, starts, ends) in zip(feature.places, rows, strict=True)
-            ]
-        else:  # It stands nowhere as it is spelled, so it is the method's own view of the text.
-            feature.kind = "pattern"
-
-
-def _merge(features: dict[str, _Feature], term: Term, places: list[Occurrences]) -> None:
-    """Add a term to the feature of its spelling. Its places are those of the first view."""
-    example = next((some for some in places if len(some)), None)
-    if example is None and term.name is None:
-        return
-    whole = all(some.are_words() for some in places)
-    spelling, kind = example.spelling(whole) if example else (term.name or "", "measurement")
-    feature = features.setdefault(spelling, _Feature(kind))
-    if example and not feature.places:
-        feature.places = places
-    feature.share += term.share
-
-
-def _described(spelling: str, feature: _Feature, words: list[int]) -> dict[str, Any]:
+def _described(spelling: str, feature: Feature, words: list[int]) -> dict[str, Any]:
     places = feature.places
     here = places[0] if places else None
     rates = [len(some) / total for some, total in zip(places, words, strict=False)] or [0, 0, 0]
@@ -234,7 +137,7 @@ def _described(spelling: str, feature: _Feature, words: list[int]) -> dict[str, 
     }
 
 
-def _as_written(spelling: str, feature: _Feature) -> str:
+def _as_written(spelling: str, feature: Feature) -> str:
     """With the text's own marks, such as curly quotes, so that a reader's search finds it."""
     if feature.kind not in ("words", "characters"):
         return spelling

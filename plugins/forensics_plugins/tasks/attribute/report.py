@@ -90,9 +90,16 @@ class _Report:
         first, found = next(iter(methods.items()))
         answers = [a for a in found["answers"] if a["document"] not in self.copies]
         said = [" ".join(wording.headline(answers, found["authors"]))] if answers else []
-        yield from [wording.copy_sentence(self.copies), *said] if self.copies else said
+        if self.copies:
+            first_or_next = int(len(answers) > len(self.copies))
+            said.insert(first_or_next, wording.copy_sentence(self.copies))
+        yield from said
         if named := [answer for answer in answers if answer["author"]]:
-            yield f"How often is such a name wrong? {' '.join(self._errors(named, found))}"
+            errors = " ".join(self._errors(named, found))
+            yield (
+                f"How often is such a name wrong? {errors} Expect worse on another subject or "
+                "genre."
+            )
         yield from wording.remedies(answers)
         if len(methods) > 1:
             yield " ".join(wording.agreement(methods))

@@ -49,13 +49,12 @@ def copies(result: Result) -> dict[str, list[str]]:
 
 
 def copy_sentence(copied: Mapping[str, Sequence[str]]) -> str:
-    pairs = [f"{name} repeats {series(known, 2)}" for name, known in copied.items()]
-    which = "This text is" if len(copied) == 1 else f"{len(copied):,} texts are"
-    which = f"{next(iter(copied))} is" if len(copied) == 1 else which
+    (name, known), *others = copied.items()
+    which = f"{'For example, ' + name if others else 'It'} repeats {series(known, 2)}."
     return (
-        f"{which} also among the known texts, wholly or nearly: {series(pairs, 2)}. A match then "
-        "shows only the copying and is no evidence of style, so no error rate applies. Take the "
-        "copy out of the known texts and run again."
+        f"{_texts(list(copied))} {_is(list(copied))} also among the known texts, wholly or nearly. "
+        f"{which} A match then shows only the copying and is no evidence of style, so no error "
+        "rate applies. Take the copy out of the known texts and run again."
     )
 
 
@@ -79,18 +78,21 @@ def headline(answers: Sequence[Answer], candidates: Sequence[str]) -> Iterator[s
             subject = f"{len(texts):,} of the {len(answers):,} texts"
         yield f"{subject} {_is(texts)} attributed to {author}, rather than {others}."
     elif named:
-        (author, texts), *rest = sorted(named.items(), key=lambda item: -len(item[1]))
-        parts = [f"{_texts(own)} to {name}" for name, own in rest]
+        (author, texts), *rest = ranked = sorted(named.items(), key=lambda item: -len(item[1]))
         if len(rest) > 4:
-            parts[3:] = [
-                f"{sum(len(own) for _, own in rest[3:]):,} to {len(rest) - 3} other candidates"
-            ]
-        yield series([f"{_texts(texts)} {_is(texts)} attributed to {author}", *parts], 5) + "."
+            most = series([f"{name} ({len(own):,})" for name, own in ranked[:3]])
+            yield (
+                f"{sum(map(len, named.values())):,} of the {len(answers):,} texts are attributed, "
+                f"to {len(named):,} candidates: most often to {most}."
+            )
+        else:
+            parts = [f"{_texts(own)} to {name}" for name, own in rest]
+            yield series([f"{_texts(texts)} {_is(texts)} attributed to {author}", *parts]) + "."
     if leaning:
         texts = [text for own in leaning.values() for text in own]
-        who = series(list(leaning), word="or") if len(leaning) <= 3 else "one of them"
+        who = series(list(leaning), word="or") if len(leaning) <= 3 else "one candidate"
         yield (
-            f"For {_texts(texts)}, {who} fits better than the other candidates, but an outsider is "
+            f"For {_texts(texts)}, {who} fits better than the others, but an outsider is "
             "not ruled out, so no one is named."
         )
     if rest_ := [a for a in answers if a["reason"] not in (None, NOT_RULED_OUT)]:

@@ -37,13 +37,16 @@ def headline(answers: Sequence[Answer], who: str) -> Iterator[str]:
             f"{_texts(different)}."
         )
     if unsure:
-        yield f"Whether {who} wrote {_texts(unsure)} cannot be told."
+        yield (
+            f"{'It' if same or different else 'The writing'} cannot show whether {who} wrote "
+            f"{_texts(unsure)}."
+        )
 
 
 def verdict(answer: Answer, who: str) -> Iterator[str]:
     name, ratio = answer["problem"], answer["log10_lr"]
     if answer["same"] is None:
-        yield f"Whether {who} wrote {name} cannot be told."
+        yield f"The writing cannot show whether {who} wrote {name}."
     else:
         author = who if answer["same"] else f"someone other than {who}"
         word = ratio is not None and (ratio > 0) == answer["same"] and strength(ratio)
