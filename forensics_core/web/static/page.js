@@ -5,6 +5,7 @@ const main = document.querySelector("main");
 const parse = (html) => new DOMParser().parseFromString(html, "text/html").querySelector("main");
 let queue = Promise.resolve();
 let timer;
+let unsent = 0; // Changes that the server has yet to hear of, and so must not overrule.
 
 // Nothing may move under the pointer in the middle of a click.
 let released;
@@ -20,6 +21,7 @@ function patch(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
   }
+  const before = old.defaultValue;
   // A fold opens when the server newly asks for it. Otherwise it stays as the user left it.
   const asked = fresh.hasAttribute("open") && (!old.asked || fresh.querySelector("#fault"));
   if (old.matches("details")) old.asked = fresh.open;
@@ -44,10 +46,12 @@ function patch(old, fresh) {
     if (twin) patch(twin, child);
   }
   while (at) [at] = [at.nextSibling, at.remove()];
-  if ("sends" in old.dataset && !old.unsent) {
+  if ("sends" in old.dataset && !unsent) {
     if (old.type === "radio") old.checked = fresh.hasAttribute("checked");
-    else if (old.matches("select") || old !== document.activeElement) old.value = value;
-  } else if (old.closest("#filters") && old.matches("input") && old !== document.activeElement) {
+    else if (old.value !== value && (old.matches("select") || old !== document.activeElement)) {
+      old.value = value;
+    }
+  } else if (old.closest("#filters") && old.matches("input") && old.defaultValue !== before) {
     old.value = value;
   }
 }
@@ -168,9 +172,9 @@ addEventListener("change", async ({ target }) => {
     target.value = "";
     upload(files);
   } else if (target.dataset.sends) {
-    target.unsent = (target.unsent ?? 0) + 1;
+    unsent += 1;
     const fields = [...new URLSearchParams(target.dataset.sends), ["value", target.value]];
-    inTurn(() => (target.unsent -= 1));
+    inTurn(() => (unsent -= 1));
     send(fields);
   } else if (target.form?.matches("[data-saves]")) {
     send([...new FormData(target.form), ["do", "settings"]]);

@@ -272,8 +272,9 @@ def test_thousands_of_dropped_messages_are_marked_by_sender_and_date(server, tab
     page.locator("[name=text][type=checkbox]").nth(7).click(modifiers=["Shift"])
     page.get_by_label("Author for the ticked texts").fill("Cy")
     page.keyboard.press("Enter")
-    sees(page, "#authors", "7 texts")
+    page.click("#authors >> text=7 texts")
     sees(page, "#texts", "was Bob")
+    page.check("#every")
     page.click("#restore")
     sees(page, "#authors", "2,000 texts")
 
