@@ -44,7 +44,14 @@ class Occurrences:
 
     def are_words(self) -> bool:
         """Whether the first few start and end where words do."""
-        return all(_whole_words(*self[at]) for at in range(min(len(self), 20)))
+        documents = self.source.batch.documents
+        first = (column[:20].tolist() for column in (self.texts, self.starts, self.ends))
+        for number, *edges in zip(*first, strict=True):
+            text = documents[number].text
+            for at in edges:
+                if 0 < at < len(text) and text[at - 1 : at + 1].isalnum():
+                    return False
+        return True
 
     def spelling(self, whole_words: bool) -> tuple[str, str]:
         """The key as the view sees it, which may be masked or stemmed, and its kind."""
@@ -95,11 +102,6 @@ def occurrences(source: "Texts", builder: Stage, keys: Keys) -> dict[int, Occurr
         key: Occurrences(source, tokens, *(column[order[first:last]] for column in columns))
         for key, first, last in zip(keys.tolist(), firsts, lasts, strict=True)
     }
-
-
-def _whole_words(document: Document, start: int, end: int) -> bool:
-    inside = [document.text[max(at - 1, 0) : at + 1] for at in (start, end)]
-    return not any(len(pair) == 2 and pair.isalnum() for pair in inside)
 
 
 def spellings(source: "Texts", builder: Stage, keys: Keys) -> list[str | None]:
