@@ -19,7 +19,7 @@ from forensics_plugins.tasks.attribute import experience
 from forensics_plugins.tasks.attribute.experience import Experience, Regression
 from simulation import simulated
 
-SIZES = ["log candidates", "log authors", "1 / authors"]
+SIZES = ["log candidates", "log authors", "1 / authors", "1 / works", "single work"]
 SHARES = [0.0001, 0.002, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9]
 BOUND = 2.0
 """On log10 of a ratio. The corpora hold a few hundred writers, too few to show rarer things."""

@@ -34,7 +34,8 @@ def style():
     rows = [(n, *(100 * m["accuracy"] for m in r()["methods"].values())) for n, r in runs.items()]
     for name in ("pan18", "pan19"):
         problems = sorted((CORPORA / name).glob("problem*"))
-        found = [evaluate(p, p, p, open_set=name == "pan19", **both)["methods"] for p in problems]
+        keys = {"open_set": name == "pan19", "risk": 0.6, **both}
+        found = [evaluate(p, p, p, **keys)["methods"] for p in problems]
         means = (fmean(one[method]["macro_f1"] for one in found) for method in both["methods"])
         rows.append((f"`{name}`, mean macro-F1", *means))
     show("Attribution", ("corpus", *both["methods"]), rows)

@@ -16,12 +16,12 @@ from statistics import fmean
 import numpy as np
 
 from calibrate import without_each
-from cases import folders, grouped, rows
-from forensics_core import Document, attribute, evaluate
+from cases import folders, grouped
+from forensics_core import Document, attribute, evaluate, load
 from simulation import BENCHMARK, CANDIDATES, FURTHER, simulated
 from timing import CORPORA, show
 
-RISKS = (0.01, 0.05, 0.1, 0.2, 0.5)
+RISKS = (0.01, 0.05, 0.08, 0.1, 0.2, 0.5)
 
 
 def rates(outcomes, fits, risk=0.05):
@@ -99,22 +99,26 @@ def cases():
 
 
 def messages():
-    known = grouped((row["author"], row["text"]) for row in rows(CORPORA / "sms/known.csv"))
-    later = rows(CORPORA / "sms/questioned.csv")
-    asked = [Document(str(n), row["text"], columns=row) for n, row in enumerate(later)]
-    truth, table = {row["set"]: row["author"] for row in later}, []
-    for form, join in (("single", list), ("one file each", lambda own: ["\n".join(own)])):
-        right, named = [], []
+    single = load(CORPORA / "sms/known.csv")
+    texts = grouped((message.author, message.text) for message in single)
+    joined = [Document(author, "\n".join(own), author) for author, own in texts.items()]
+    asked, table = load(CORPORA / "sms/questioned.csv"), []
+    truth = {message.columns["set"]: message.author for message in asked}
+    for form, known in (("single", single), ("one file each", joined)):
+        found = []
         for seed in range(20):
-            suspects = random.Random(seed).sample(sorted(known), 2 + seed % 2)
-            texts = {author: join(known[author]) for author in suspects}
-            for answer in attribute(texts, asked, pool="set", evidence=0).answers():
-                if (author := truth[answer["document"]]) in suspects:
-                    right.append(answer["author"] == author)
-                else:
-                    named.append(answer["author"] is not None)
-        table.append((form, cell((100 * fmean(right), 100 * fmean(named)))))
-    show("`sms`, two or three suspects", ("known messages", "right / outsiders named"), table)
+            suspects = random.Random(seed).sample(sorted(texts), 2 + seed % 2)
+            theirs = [document for document in known if document.author in suspects]
+            for a in attribute(theirs, asked, pool="set", evidence=0, risk=0.1).answers():
+                author = truth[a["document"]]
+                p_value = a["against_outsider"]["p_value"] if a["author"] else 1
+                found.append((author in suspects, a["author"] == author, p_value))
+        own, right, p_values = map(np.array, zip(*found, strict=True))
+        named = [p_values <= risk for risk in (0.05, 0.1)]
+        table.append(
+            (form, *(cell((100 * (n & right)[own].mean(), 100 * n[~own].mean())) for n in named))
+        )
+    show("`sms`: right / outsiders named", ("known messages", "risk 0.05", "0.1"), table)
 
 
 if __name__ == "__main__":

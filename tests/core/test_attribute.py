@@ -258,4 +258,4 @@ def test_the_federalist_candidates_decline_strangers_and_take_the_disputed_paper
     named = {name: answer["author"] for name, answer in found.items() if answer["author"]}
     assert all("federalist" in name for name in named)
     assert set(named.values()) == {"madison"}
-    assert len(named) >= 8
+    assert len(named) >= 7

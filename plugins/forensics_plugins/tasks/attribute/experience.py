@@ -48,16 +48,18 @@ class Experience:
     runner_up: Regression
     outsider: Regression
     sizes: list[str]
-    """The predictors that give a case's size."""
+    """The predictors that give a case's size: how many authors, and works by the top candidate."""
     shares: list[float]
     reached: list[list[float]]
     """For each share of outsiders' texts, the log odds that they reach: a line over `sizes`."""
 
     def p_values(self, predictors: Predictors, outsiders: Outsiders) -> Floats:
         """For each text of one case, the share of outsiders' texts that reach its odds."""
-        odds, size = self.outsider.log_odds(predictors), [predictors[n][0] for n in self.sizes]
-        limits = np.maximum.accumulate((np.array(self.reached) @ [1, *size])[::-1])
-        total = WRITERS * np.exp(np.interp(odds, limits, np.log(self.shares[::-1]), left=0))
+        odds, logs = self.outsider.log_odds(predictors), np.log(self.shares[::-1])
+        sizes = np.column_stack([np.ones(len(odds)), *(predictors[name] for name in self.sizes)])
+        limits = np.maximum.accumulate(sizes @ np.transpose(self.reached[::-1]), axis=1)
+        shares = [np.interp(own, row, logs, left=0) for own, row in zip(odds, limits, strict=True)]
+        total = WRITERS * np.exp(shares)
         for trials, weights in outsiders:
             total += (self.outsider.log_odds(trials) >= odds[:, None]) @ weights
         return np.asarray(total / (WRITERS + sum(weights.sum() for _, weights in outsiders)))
