@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from forensics_core.errors import InputError, PluginError
-from forensics_core.names import listing
+from forensics_core.reporting.wording import series
 from forensics_core.runtime import Progress
 from forensics_core.tables import SHOWN_ROWS, Table, printable, shown
 
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
     from forensics_core.reporting.blocks import Story
 
-SHOWN_WARNINGS, SHOWN_TABLES = 10, 3
-SCREEN, FEWEST_ROWS = 24, 12
-"""Lines of the smallest screen, and rows that a table gets even there."""
+SHOWN_WARNINGS = 10
+SCREEN, FEWEST_ROWS, TABLE_LINES = 24, 12, 12
+"""Lines of the smallest screen, rows that tables get even there, and the room for one more."""
 PATIENCE = 1.0
 """Seconds before progress is shown."""
 LOG_EVERY = 15.0
@@ -100,11 +100,13 @@ def show_finding(story: "Story", tables: Iterable[Table]) -> None:
         console.print(Text(line))
         room -= len(line) // min(console.width, 100) + 1
     wanted = [replace(t, note="") if any(t.note in line for line in lines) else t for t in wanted]
-    printed, rest = wanted[:SHOWN_TABLES], wanted[SHOWN_TABLES:]
+    fitting = max(room // TABLE_LINES, 1)
+    printed, rest = wanted[:fitting], wanted[fitting:]
     # Each table needs lines for its title, heading and note, and the command for its last words.
-    show_tables(printed, max((room - 4) // max(len(printed), 1) - 5, FEWEST_ROWS))
-    if rest:
-        console.print(Text(f"More tables: {listing([t.name or t.title for t in rest])}."))
+    each = (room - 4) // max(len(printed), 1) - 6
+    show_tables(printed, max(each, FEWEST_ROWS // max(len(printed), 1)))
+    if names := [f"{table.name}.csv" if table.name else table.title for table in rest]:
+        console.print(Text(printable(f"No room here for {series(names)}.")))
 
 
 def show_tables(tables: Iterable[Table], most: int | None = SHOWN_ROWS) -> None:

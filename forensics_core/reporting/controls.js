@@ -40,17 +40,19 @@ function link(anchor, follow) {
 
 for (const menu of menus) {
   menu.addEventListener("change", () => choose(menu, menu.selectedOptions[0].textContent, "replaceState"));
-  // A table's row that begins with an alternative's name leads to it.
+  // A table's row that begins with an alternative's name leads to it. The name may have ": 12%" after it.
   const choice = menu.closest(".choice");
   if (!choice.matches(".every, .marked > *")) continue;
-  const names = new Set([...menu.options].map((option) => option.textContent));
+  const names = new Map(
+    [...menu.options].flatMap(({ textContent: name }) => [[name.replace(/: [^:]*$/, ""), name], [name, name]]),
+  );
   const around = choice.parentNode.closest(".panel, details, main");
   for (const cell of all(around, "td:first-child > bdi")) {
     if (!names.has(cell.textContent) || choice.contains(cell)) continue;
     const anchor = Object.assign(document.createElement("a"), { href: "#" });
     cell.replaceWith(anchor);
     anchor.append(cell);
-    link(anchor, () => (choose(menu, cell.textContent, "pushState"), choice));
+    link(anchor, () => (choose(menu, names.get(cell.textContent), "pushState"), choice));
   }
 }
 for (const anchor of all(document, "nav a")) {

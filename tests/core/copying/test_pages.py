@@ -103,7 +103,7 @@ def test_a_class_report_leads_to_each_students_page_and_back(opened, prose):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     page.locator("select").select_option(index=1)
     page.get_by_text("pages to hand out").click()
-    page.get_by_role("link", name="Ann #1").click()
+    page.get_by_role("link", name="work by Ann #1").click()
     assert marks(page, 1) == marks(page, 2) == [shared]
     assert "Classmate 1" in (said := page.locator("body").inner_text()) and "Bo" not in said
     page.go_back()

@@ -44,7 +44,9 @@ def comparisons(entry: Entry) -> list[Entry]:
 def telling(entry: Entry, most: int = 3) -> list[str]:
     """The strongest few features for the first of the two, with whole words first."""
     own = [feature for feature in entry["features"] if feature["share"] > 0]
-    return [spelled(feature, entry["words"]) for feature in sorted(own, key=_obscurity)[:most]]
+    names = [spelled(feature, entry["words"]) for feature in sorted(own, key=_obscurity)[:most]]
+    # Or the "no" of the first would seem to hold for them all.
+    return sorted(names, key=lambda name: name.startswith(("no ", "few ")))
 
 
 def _obscurity(feature: Entry) -> int:
@@ -78,6 +80,7 @@ class Features:
 
     def blocks(self) -> Iterator[Block]:
         features, (best, rival), (whole, what) = self.entry["features"], self.sides, self.whole
+        features = sorted(features, key=lambda feature: feature["kind"] == "pattern")
         columns = ("feature", "times here", f"usual for {best}", f"usual for {rival}", "share")
         sums = [sum(max(sign * f["share"], 0) for f in features) / whole for sign in (1, -1)]
         note = (

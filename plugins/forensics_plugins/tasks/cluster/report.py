@@ -11,10 +11,12 @@ from forensics_core import (
     Later,
     Result,
     Story,
+    Table,
     count,
     either,
     file_name,
     listing,
+    series,
     unknown,
 )
 from forensics_plugins.tasks.cluster import figures
@@ -37,9 +39,11 @@ def story(result: Result) -> Story:
     columns, colour_by = labels(result, names), result.colour_by
     if colour_by and colour_by not in (*columns, "cluster"):
         raise unknown("column", colour_by, (*columns, "cluster"), "to colour by")
-    finding: list[Block] = [" ".join(_finding(result, first))]
-    mixed = result.tables[f"mixed/{file_name(first)}"]
-    finding += [result.tables[f"clusters/{file_name(first)}"], *[mixed] * bool(mixed.rows)]
+    finding: list[Block] = [" ".join(_finding(result, first)), _firmness(found)]
+    clusters, mixed = (
+        result.tables[f"{name}/{file_name(first)}"] for name in ("clusters", "mixed")
+    )
+    finding += [_plainly(clusters, found), *[mixed] * bool(mixed.rows)]
     finding += [result.tables["comparison"]] if len(methods) > 1 else []
     tested = (
         f"The tree was grown again {found['replicates']} times, each time from a random half of "
@@ -47,7 +51,7 @@ def story(result: Result) -> Story:
         if found["replicates"]
         else "The branches were not tested by resampling."
     )
-    validation = [f"{tested} Labels played no part in any tree."]
+    validation: list[Block] = [f"{tested} Labels played no part in any tree.", clusters]
     evidence = [Later(lambda: _evidence(result, columns))]
     return Story("Which texts belong together?", finding, LIMITS, evidence, [], validation)
 
@@ -55,7 +59,8 @@ def story(result: Result) -> Story:
 def _evidence(result: Result, columns: Mapping[str, list[str]]) -> list[Block]:
     methods, names, colour_by = result["methods"], result["documents"], result.colour_by
     drawn = list(methods)[:METHODS]
-    evidence = either("Method", {m: _pictures(result, m, columns, len(drawn)) for m in drawn})
+    pictures = {m: _pictures(result, m, columns, len(drawn)) for m in drawn}
+    evidence = either("Method", pictures, printed=False)
     if len(methods) > METHODS:
         evidence.append(
             f"Only the first {METHODS} of the {len(methods)} methods are drawn. The results' "
@@ -87,11 +92,44 @@ def _finding(result: Result, method: str) -> Iterator[str]:
         pairs = set(zip(result["labels"], found["clusters"].values(), strict=True))
         spread = Counter(label for label, _ in pairs if label)
         if split := sorted(label for label, clusters in spread.items() if clusters > 1):
-            yield f"The texts of {listing(split, 3)} are spread over more than one cluster."
-    if loose := [
-        g for g in found["groups"] if g["stability"] is not None and g["stability"] < STABLE
-    ]:
-        yield f"Do not rely on {len(loose)} of the clusters: resampling breaks them up."
+            yield f"The texts of {series(split)} are spread over more than one cluster."
+
+
+def _firmness(found: Mapping[str, Any]) -> str:
+    if not found["replicates"]:
+        return "The clusters were not tested, so how far they can be trusted is unknown."
+    loose = sum(g["stability"] is not None and g["stability"] < STABLE for g in found["groups"])
+    outcome = (
+        f"Do not rely on {loose} of the clusters: they broke up." if loose else "The clusters held."
+    )
+    return (
+        f"How firm is that? The texts were grouped {found['replicates']} more times, each time "
+        "from "
+        f"a random half of their words. {outcome}"
+    )
+
+
+def _plainly(clusters: Table, found: Mapping[str, Any]) -> Table:
+    """The table of clusters without the experts' figures."""
+    rows = [
+        (
+            row["cluster"],
+            row["texts"],
+            row["holds"],
+            None if group["stability"] is None else group["stability"] >= STABLE,
+        )
+        for row, group in zip(clusters.records(), found["groups"], strict=True)
+    ]
+    note = f"Every text is listed in {clusters.name.replace('clusters', 'members', 1)}.csv."
+    if agreement := found["agreement"]:
+        note += (
+            " Match with the authors' names: adjusted Rand index "
+            f"{agreement['adjusted_rand']:.2f}, "
+            "where 0 is chance and 1 is perfect."
+        )
+    return Table(
+        clusters.name, clusters.title, ("cluster", "texts", "holds", "firm"), rows, note=note
+    )
 
 
 def _pictures(
@@ -113,7 +151,7 @@ def _pictures(
         column: _coloured(f"{stem}-{file_name(column)}", found, whole, short, column, values)
         for column, values in ways[:most]
     }
-    blocks = either("Colour by", options)
+    blocks = either("Colour by", options, printed=False)
     if others := [column for column, _ in ways[most:]]:
         blocks.append(f"To colour by {listing(others)}, run forensics report with --colour-by.")
     if found.get("pca"):

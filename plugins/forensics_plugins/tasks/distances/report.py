@@ -15,9 +15,9 @@ from forensics_core import (
     drawing,
     either,
     file_name,
-    listing,
     plots,
     printable,
+    series,
     whole_name,
 )
 
@@ -63,7 +63,7 @@ def _by_author(authors: Mapping[Any, str], rows: Sequence[Mapping[str, Any]]) ->
         return " Every labelled text is nearest to one by its own author."
     return (
         f" Of {len(pairs):,} labelled texts, {len(pairs) - len(apart):,} are nearest to one by "
-        f"their own author. The others are {listing(apart, 3)}."
+        f"their own author. That is not so for {series(apart)}."
     )
 
 

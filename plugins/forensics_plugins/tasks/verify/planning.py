@@ -106,7 +106,7 @@ def _authors(material: Material, texts: _Texts, lengths: Ints, works: Ints) -> t
         warn(
             "reference-holds-known-author",
             f"In `reference`, {listing([names[alias] for alias in sorted(aliases)])} has the known "
-            "author's name or one of the known texts. Those texts serve as no impostors.",
+            "author's name or one of the known texts. Those texts are left out of it.",
         )
     authors[copies | np.isin(authors, list(aliases))] = len(names)
     return authors, len(names)
