@@ -53,7 +53,8 @@ def peer(name, *requirements):
 
 def attributes(method):
     case = (C50 / "known", C50 / "questioned")
-    return process(FORENSICS, "attribute", *case, "-m", method, "--no-report", "--closed-set")
+    flags = ("-m", method, "--no-report", "--closed-set")
+    return process(FORENSICS, "attribute", *case, *flags, repeats=1)
 
 
 def bitig(scratch):
@@ -67,7 +68,7 @@ def bitig(scratch):
             known = path.parent.name != "questioned"
             table.writerow([f"{number}.txt", path.parent.name, "train" if known else "test"])
     command = ("delta", flat, "-m", scratch / "c50.tsv", "--test-filter", "role=test")
-    return process(peer("bitig", "bitig==0.3.1") / "bitig", *command)
+    return process(peer("bitig", "bitig==0.3.1") / "bitig", *command, repeats=1)
 
 
 def ncd_rows(scratch):
@@ -130,31 +131,38 @@ def report():
     show("The report of `c50`", header, [(without, whole, whole - without, size)])
 
 
-def main():
-    closed = {m: attributes(m) for m in ("cosine-delta", "fcd", "auto")}
+def attribution():
+    """The peers take turns with ours, so that a busy moment falls on both."""
     python = peer("scikit-learn", "scikit-learn") / "python"
-    svm = process(python, "-c", SVM, C50 / "known", C50 / "questioned").seconds
-    rival = "scikit-learn: trigrams, LinearSVC"
+    rounds = []
+    for _ in range(3):
+        costs = {method: attributes(method) for method in ("auto", "fcd", "cosine-delta")}
+        costs["svm"] = process(python, "-c", SVM, C50 / "known", C50 / "questioned", repeats=1)
+        with tempfile.TemporaryDirectory() as scratch:
+            rounds.append({**costs, "bitig": bitig(Path(scratch))})
+    least = {name: min(costs[name] for costs in rounds) for name in rounds[0]}
+    rows = []
+    for method, rival in (("auto", "svm"), ("fcd", "svm"), ("cosine-delta", "bitig")):
+        ours, theirs = least[method], least[rival]
+        times = (ours.seconds, ours.cpu_seconds, theirs.seconds, theirs.cpu_seconds)
+        rows.append((f"`{method}`", rival, *times, theirs.seconds / ours.seconds, ours.megabytes))
+    header = ("ours", "against", "s", "CPU s", "their s", "their CPU s", "ratio", "our MiB")
+    show("Attributing `c50`", header, rows)
+
+
+def matrices():
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        jobs = [
-            (
-                "`cosine-delta` attributes `c50`",
-                closed["cosine-delta"],
-                "`bitig delta`",
-                bitig(scratch).seconds,
-                "3",
-            ),
-            ("`fcd` attributes `c50`", closed["fcd"], rival, svm, "2"),
-            ("`auto` attributes `c50`", closed["auto"], rival, svm, "1"),
-            *ncd_rows(scratch),
-            fcd_row(scratch),
-        ]
+        jobs = [*ncd_rows(Path(folder)), fcd_row(Path(folder))]
     rows = [
         (job, ours.seconds, ours.megabytes, name, theirs, theirs / ours.seconds, floor)
         for job, ours, name, theirs, floor in jobs
     ]
-    show("Beside the peers", ("job", "ours, s", "our MB", "against", "s", "ratio", "floor"), rows)
+    show("Matrices", ("job", "ours, s", "our MB", "against", "s", "ratio", "floor"), rows)
+
+
+def main():
+    attribution()
+    matrices()
     report()
     start_up()
 
