@@ -3,7 +3,6 @@
 import csv
 import json
 import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -40,23 +39,12 @@ LABELS = """() => [...document.querySelectorAll('svg')]
 })"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs Chromium on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=quiet)
-
-
 @pytest.fixture
 def visit(browser):
     """Opens a report, and afterwards checks that it asked for nothing and complained of nothing."""
     page, trouble = browser.new_page(), []
     page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", trouble.append)
+    page.on("pageerror", lambda error: trouble.append(error))
     page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda r: r.url.endswith("/report.html") or trouble.append(r.url))
 

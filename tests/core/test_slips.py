@@ -167,7 +167,8 @@ def test_what_a_plugin_prints_stays_out_of_the_json():
 
 
 @pytest.mark.parametrize("line", ["plugins", "plugins --json"])
-def test_a_closed_pipe_is_no_failure(line):
+def test_a_closed_pipe_is_no_failure(line, monkeypatch):
+    monkeypatch.delenv("PYTHONWARNDEFAULTENCODING", raising=False)  # Libraries would warn.
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run([FORENSICS, *line.split()], stdout=writer, stderr=-1, check=False)

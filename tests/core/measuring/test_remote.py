@@ -54,7 +54,7 @@ class Machines:
 
     def start(self, script, *arguments):
         command = [sys.executable, "-c", script, *arguments]
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "encoding": "utf-8"}
         process = self.stack.enter_context(subprocess.Popen(command, cwd=self.folder, **pipes))
         self.stack.callback(process.kill)
         address = process.stdout.readline().strip()

@@ -8,6 +8,7 @@ import pytest
 
 from forensics_core import InputError, distances
 from forensics_core.distance import capacity, resuming, tiles
+from forensics_core.runtime import Runtime, running
 
 SLOW = """
 import os, threading
@@ -173,8 +174,9 @@ def test_a_matrix_that_cannot_fit_is_refused_before_any_work(monkeypatch, comput
 
 
 def test_a_disk_that_is_too_small_is_refused(tmp_path):
-    with pytest.raises(InputError, match="another disk"):
-        capacity.need_matrices(5000, held=1, saved=10**9, out=tmp_path / "new" / "out")
+    runtime = Runtime(out=tmp_path / "new" / "out")
+    with running(runtime), pytest.raises(InputError, match="another disk"):
+        capacity.need_matrices(5000, held=1, saved=10**9)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import cophenet, fcluster, linkage
+from scipy.cluster.hierarchy import cophenet, cut_tree, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
@@ -36,7 +36,7 @@ def test_heights_and_cuts_are_scipys(kind):
     joins, tree = linkage(squareform(distances), kind), grown(distances, kind)
     np.testing.assert_allclose(paths(tree), squareform(cophenet(joins)))
     for count in range(1, 30):
-        assert adjusted_rand_score(tree.tops(count), fcluster(joins, count, "maxclust")) == 1
+        assert adjusted_rand_score(tree.tops(count), cut_tree(joins, count).ravel()) == 1
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 9, 40])
