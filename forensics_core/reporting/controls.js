@@ -12,10 +12,11 @@ function show(menu) {
   const text = choice.parentNode.querySelector(":scope.marked > .text");
   if (!text) return;
   for (const part of [choice, text]) part.classList.toggle("picking", menu.selectedIndex > 0);
-  all(text, ".picked").forEach((mark) => mark.classList.remove("picked"));
+  const lit = all(text, ".picked");
+  lit.forEach((mark) => mark.classList.remove("picked"));
   const picked = all(text, `.pick-${menu.selectedIndex}`);
   picked.forEach((mark) => mark.classList.add("picked"));
-  if (picked.length) text.scrollTop = picked[0].offsetTop - 60;
+  if (picked.length || lit.length) text.scrollTop = picked.length ? picked[0].offsetTop - 60 : 0;
 }
 
 function restore() {

@@ -169,7 +169,10 @@ class Features:
             for line in feature["concordance"]
         ]
         rules = OVERLAPS if feature["kind"] == "pattern" else RULES
-        return [f"{quoted(feature)} comes {series(tallies)}. {rules}", Concordance(lines)]
+        return [
+            f"{quoted(feature)} comes {series(tallies)}. {rules} Some examples:",
+            Concordance(lines),
+        ]
 
 
 def cut_notice(entry: Entry) -> str:

@@ -79,7 +79,7 @@ class _Reading:
             f"It passes to {self.voice(change['after'])} {self.place(change)}{self._quote(change)}."
             for change in self.changes[: SPELLED_OUT if len(self.changes) <= SPELLED_OUT else 1]
         ]
-        more = ["The table has the others."] * (len(places) < len(self.changes))
+        more = ["The others are in the table."] * (len(places) < len(self.changes))
         return " ".join([opening, *places, *more])
 
     def place(self, change: Entry) -> str:
@@ -123,7 +123,8 @@ def _finding(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iter
     if len(own) == 1:
         yield own[0].sentence()
         if places := [f"{change['word']:,}" for change in own[0].nearest_miss()]:
-            yield f"The strongest sign of a change, too weak to count, is at word {series(places)}."
+            where = f"word{'s' * (len(places) > 1)} {series(places)}"
+            yield f"The strongest sign of a change, too weak to count, is at {where}."
     elif changing := [reading for reading in own if reading.changes]:
         names = series([reading.name for reading in changing], 3)
         yield f"The writing changes within {len(changing):,} of the {len(own):,} texts: {names}."

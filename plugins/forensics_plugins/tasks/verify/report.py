@@ -62,7 +62,8 @@ def _finding(result: Result, who: str) -> Iterator[Block]:
     methods = result["methods"]
     first, found = next(iter(methods.items()))
     answers = found["answers"]
-    yield " ".join(wording.headline(answers, who))
+    collection = len(answers) > 1 and "problems" in result["provenance"]["task"]["corpus"]
+    yield wording.tally(answers) if collection else " ".join(wording.headline(answers, who))
     if len(answers) == 1:
         yield from _strength(answers[0], who)
     if given := [answer for answer in answers if answer["same"] is not None]:

@@ -43,6 +43,17 @@ def headline(answers: Sequence[Answer], who: str) -> Iterator[str]:
         )
 
 
+def tally(answers: Sequence[Answer]) -> str:
+    """For a collection, where each problem has a candidate of its own."""
+    said = Counter(answer["same"] for answer in answers)
+    return (
+        f"Of {count(len(answers), 'problem')}, the writing points to the same author in "
+        f"{said[True]:,} and to a different one in {said[False]:,}."
+        + f" It cannot decide {said[None]:,}."
+        * bool(said[None])
+    )
+
+
 def verdict(answer: Answer, who: str) -> Iterator[str]:
     name, ratio = answer["problem"], answer["log10_lr"]
     if answer["same"] is None:
@@ -84,6 +95,11 @@ def errors(answers: Sequence[Answer], found: Found) -> Iterator[str]:
     else:
         rate = how_often(trials["eer"]) if trials["eer"] else "in none of the few that were tried"
         yield f"In trials on texts{lengths} whose authors are known, the method was wrong {rate}."
+    if calibration["source"] == "problems":
+        yield (
+            "But with no reference or calibration, those trials could only set the known texts "
+            "against each other. That is easier, so expect more errors."
+        )
     if len(served) > 1:
         yield "The report has the rates for the other texts."
 
