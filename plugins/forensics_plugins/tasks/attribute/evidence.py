@@ -97,7 +97,7 @@ def explained(
     comparisons = list(compared(classifier, known, texts, lineups, (FOR, AGAINST)))
     recount_features(comparisons, texts, known, own)
     for text, document in enumerate(texts):
-        sides = []
+        sides: list[dict[str, Any]] = []
         for comparison in (c for c in comparisons if c.text == text):
             words = [int(known.lengths[own[author]].sum()) for author in comparison.pair]
             words.insert(0, int(texts.lengths[text]))

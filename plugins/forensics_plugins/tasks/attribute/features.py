@@ -147,7 +147,8 @@ class Features:
             "The telling words are coloured, but for those that count by their scarcity. Pick any "
             "feature to see it alone, with examples from each side."
         )
-        menu = {"every feature": [everything], **{self._name(f): self._uses(f) for f in features}}
+        menu: dict[str, list[Block]] = {"every feature": [everything]}
+        menu |= {self._name(feature): self._uses(feature) for feature in features}
         if strongest := telling(entry, 5):
             yield f"What tells most for {best}, against {rival}: {series(strongest)}."
         yield cut_notice(entry)

@@ -34,7 +34,7 @@ def recount(texts: Sequence[str], queries: Collection[Query]) -> dict[Query, Int
     parts = bounds[:-1] // _AT_ONCE
     for part in np.unique(parts) if queries else ():
         own = np.flatnonzero(parts == part)
-        search = _Search("\0".join(texts[number] for number in own))
+        search = _Search("\0".join(texts[number] for number in own.tolist()))
         for query, rows in found.items():
             spans = search.spans(*query) + bounds[own[0]]
             holders = np.searchsorted(bounds, spans[0], "right") - 1
@@ -77,8 +77,8 @@ class _Search:
         fits &= after & _ACCENT == 0
         if whole and wanted:
             fits &= (before & wanted[0] | after & wanted[-1]) & _IN_WORD == 0
-        at = _apart(at[fits], size)
-        return np.array([origins[at] - 1, origins[at + size - 1]], np.int64)
+        starts = _apart(at[fits], size)
+        return np.array([origins[starts] - 1, origins[starts + size - 1]], np.int64)
 
 
 def _pair(first: "Ints | int", second: "Ints | int") -> Ints:
@@ -111,7 +111,7 @@ def _folded(text: str) -> tuple[Ints, Ints]:
     codes = np.array([code for own in spelled for code in own], np.int32)[places]
     spaces = codes == ord(" ")
     kept = np.append(True, ~(spaces[1:] & spaces[:-1]))
-    return codes[kept], origins[kept]  # type: ignore[return-value]
+    return codes[kept], origins[kept]
 
 
 @cache

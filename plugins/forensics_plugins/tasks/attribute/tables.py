@@ -64,14 +64,14 @@ def answer_table(method: str, findings: Mapping[str, Any]) -> Table:
         for a in findings["answers"]
     ]
     columns = ("document", "author", "margin", "ranking", "reason", "reliability", "accuracy")
-    columns += ("log10 LR, runner-up", "log10 LR, outsider")
+    ratios = ("log10 LR, runner-up", "log10 LR, outsider")
     note = (
         "The ranking gives the top scores, and the margin is the lead over the second. Reliability "
         "and accuracy: how often the top candidate was right for known texts of that length. LR: "
         "the likelihood ratio for the top candidate, where 1 is ten to one and 2 a hundred to one."
     )
     name, title = f"answers/{file_name(method)}", f"Attribution by {method}"
-    return Table(name, title, columns, rows, note=note)
+    return Table(name, title, (*columns, *ratios), rows, note=note)
 
 
 def score_tables(methods: Mapping[str, Any]) -> Iterator[Table]:

@@ -60,7 +60,7 @@ def copy_sentence(copied: Mapping[str, Sequence[str]]) -> str:
 
 def headline(answers: Sequence[Answer], candidates: Sequence[str]) -> Iterator[str]:
     """Who is named for which texts, and which get no name."""
-    named, leaning = defaultdict(list), defaultdict(list)
+    named, leaning = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
     for answer in answers:
         if answer["author"] or answer["reason"] == NOT_RULED_OUT:
             (named if answer["author"] else leaning)[answer["best"]].append(answer["document"])

@@ -41,12 +41,13 @@ Entry = Mapping[str, Any]
 class _Reading:
     """One text by one method."""
 
+    known: bool
+    """Whether there are candidates."""
     text: Entry
     verdict: Entry
     stretches: Sequence[Entry]
     changes: Sequence[Entry]
     segments: Sequence[Entry]
-    known: bool
 
     @property
     def name(self) -> str:
@@ -113,7 +114,7 @@ def _readings(result: Result, found: Entry) -> list[_Reading]:
         for entry in found[key]:
             own[key, entry["document"]].append(entry)
     return [
-        _Reading(text, verdict, *(own[key, text["document"]] for key in keys), "authors" in found)
+        _Reading("authors" in found, text, verdict, *(own[key, text["document"]] for key in keys))
         for text, verdict in zip(result["texts"], found["verdicts"], strict=True)
     ]
 

@@ -33,9 +33,8 @@ def tables(result: Result) -> Iterator[Table]:
     if rows := [
         _validation_row(m, c) for m, found in methods.items() for c in found["calibrations"]
     ]:
-        columns = ("method", "for", "same", "different", "lowest", "highest", "Cllr", "Cllr-min")
-        note = CALIBRATION
-        yield Table("validation", "Calibration", (*columns, "EER"), rows, note=note)
+        trials = ("method", "for", "same", "different", "lowest", "highest", "Cllr", "Cllr-min")
+        yield Table("validation", "Calibration", (*trials, "EER"), rows, note=CALIBRATION)
     if rows := [row for m, found in methods.items() for row in _rate_rows(m, found)]:
         columns = ("method", "for", "texts by", "called", "share", "95% low", "95% high")
         note = "How the verdicts fell on held-out trials, with every author weighing the same."
