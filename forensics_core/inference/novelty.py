@@ -51,13 +51,9 @@ class Overlap:
     labels: Ints
 
     @cached_property
-    def counts(self) -> Dictionaries:
-        return self.count(self.known)
-
-    @cached_property
     def centres(self) -> Dictionaries:
         """Each author's mean root frequencies."""
-        totals = _summed(self.counts, self.labels, roots=True)
+        totals = _summed(self.count(self.known), self.labels, roots=True)
         return totals.weighted(totals.values / totals.each(np.bincount(self.labels) * 1.0))
 
     def of(self, texts: Batch) -> Floats:
@@ -68,7 +64,7 @@ class Overlap:
     def held_out(self, probes: Probes, works: Ints) -> Floats:
         """The same for probes, each without the known texts of its own work."""
         found, drawn = self.of(probes.texts), np.flatnonzero(np.isin(works, probes.works))
-        each = overlap(_roots(self.count(probes.texts)), _roots(self.counts.take(drawn)))
+        each = overlap(_roots(self.count(probes.texts)), _roots(self.count(self.known[drawn])))
         own, authors = probes.works[:, None] == works[drawn], np.eye(found.shape[1])
         authors, totals = authors[self.labels[drawn]], np.bincount(self.labels)
         left = totals - own @ authors
@@ -136,7 +132,7 @@ class Novelty:
 
     @cached_property
     def _totals(self) -> Dictionaries:
-        return _summed(self.vocabulary.counts, self.vocabulary.labels)
+        return _summed(vocabulary(self.vocabulary.known), self.vocabulary.labels)
 
     @cached_property
     def among_authors(self) -> Floats:
