@@ -74,9 +74,15 @@ def test_the_readme_lists_every_page():
     ] == []
 
 
+def test_the_front_page_leads_to_every_page():
+    front = ROOT / "docs/index.md"
+    linked = {front.parent / link for link in re.findall(r"\]\((\S+?)\)", front.read_text("utf-8"))}
+    assert set(PAGES[1:]) - linked == {front}
+
+
 def test_every_hook_is_documented():
     hooks = [name for name in vars(hookspecs) if name.startswith("register_")]
-    page = (ROOT / "docs/hooks.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/hooks.md").read_text("utf-8")
     assert "register_tasks" in hooks
     assert [hook for hook in hooks if not mentioned(hook, page)] == []
 
@@ -88,7 +94,7 @@ def test_every_command_is_documented():
             yield from names(command, f"{prefix} {name}")
 
     commands = list(names(get_command(app), "forensics"))
-    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    page = (ROOT / "docs/reference/commands.md").read_text("utf-8")
     assert "forensics index add" in commands
     assert [command for command in commands if not mentioned(command, page)] == []
 
@@ -96,7 +102,7 @@ def test_every_command_is_documented():
 @pytest.mark.parametrize("task", tasks.NAMES)
 def test_every_task_key_is_documented(task):
     pages = ("task-file", task)
-    text = "\n".join((ROOT / f"docs/{page}.md").read_text("utf-8") for page in pages)
+    text = "\n".join((ROOT / f"docs/reference/{page}.md").read_text("utf-8") for page in pages)
     keys = [*fields_of(Registry().task(task).settings), *recipes.KEYS]
     assert [key for key in keys if not mentioned(key, text)] == []
 

@@ -128,7 +128,7 @@ def test_other_files_with_numbers_are_not_taken(tmp_path):
 
 @pytest.mark.parametrize("file", ["frequencies.csv", "table_with_frequencies.txt"])
 def test_the_documented_recipe_gives_stylos_distances(corpora, file):
-    page = (Path(__file__).parents[2] / "docs/migrating.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/migrating.md").read_text("utf-8")
     recipes = tomllib.loads(re.search(r"(?s)# file: stylo.toml(.*?)```", page)[1])["method"]
     result = distances(corpora / "galbraith" / file, methods="stylo", method=recipes)
     for measure, name in STYLO.items():

@@ -87,7 +87,7 @@ def test_faults_are_named(options, message):
 
 
 def test_the_manuals_delta_variant_takes_ten_lines(registry, tmp_path):
-    page = (Path(__file__).parents[2] / "docs/measures.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/measures.md").read_text("utf-8")
     code = re.search(r"(?s)# file: argamon.py\n(.*?)```", page)[1]
     assert len([line for line in code.splitlines() if line]) <= 10
     (tmp_path / "argamon.py").write_text(code, "utf-8")

@@ -1,4 +1,4 @@
-"""Each promise under Trust in docs/serve.md."""
+"""Each promise under Trust in docs/reference/serve.md."""
 
 import asyncio
 import json

@@ -27,7 +27,7 @@ def read_sources(
 
 
 def compare(case: Case[SearchSettings], scope: Scope) -> Record:
-    """The fields are described in docs/reuse.md."""
+    """The fields are described in docs/reference/reuse.md."""
     settings, questioned = case.settings, scope.questioned
     searched = _sources_searched(scope)
     if not any(searched):

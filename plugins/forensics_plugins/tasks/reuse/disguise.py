@@ -16,7 +16,7 @@ _SPLIT_WORD = re.compile(f"(?<![{_LETTER}])[{_LETTER}]++(?:[{_ZERO_WIDTH}]++[{_L
 
 @dataclass(frozen=True)
 class Disguise:
-    """The fields are described in docs/reuse.md."""
+    """The fields are described in docs/reference/reuse.md."""
 
     document: str
     kind: str
