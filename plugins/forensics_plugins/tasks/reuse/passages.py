@@ -15,7 +15,7 @@ _CLOSING = re.compile(r"""(?:[.!?…)\]”’»。！？」』।؟%]|["'](?!\w)
 
 @dataclass(frozen=True)
 class Passage:
-    """Offsets count characters of the decoded files. The fields are described in docs/reference/reuse.md."""
+    """Offsets count characters of the decoded files. See docs/reference/reuse.md."""
 
     document: str
     start: int
