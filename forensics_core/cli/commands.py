@@ -103,8 +103,10 @@ def _how(
             terminal.write(terminal.json_text((out / "results.json").read_text("utf-8")))
         else:
             terminal.show_finding(result.outline(), result.tables.values())
-        rest = f"`forensics report {out}` writes" if no_report else f"{out / 'report.html'} has"
-        terminal.say(f"Results are in {out}\n{rest} the evidence and the limits.")
+        rest = f"The evidence and the limits are in {out / 'report.html'}"
+        if no_report:
+            rest = f"For the report, with the limits of this finding, run: forensics report {out}"
+        terminal.say(f"Results are in {out}\n{rest}")
 
     return carry_out
 

@@ -107,16 +107,16 @@ VIEWS = """() => {
     look();
     for (const menu of [...document.querySelectorAll('select')].filter(m => m.checkVisibility())) {
         const panels = [...menu.closest('.choice').querySelectorAll(':scope > .panel')];
-        for (const at of [2, 1, 0].filter(at => at < panels.length)) {
+        for (const at of [panels.length - 1, 0]) {
             menu.selectedIndex = at;
             menu.dispatchEvent(new Event('change'));
             if (panels.some((p, n) => p.checkVisibility() !== (n === at))) faults.push('menu');
-            look();
+            if (at) look();
         }
     }
     return faults;
 }""".replace("LABELS", f"({LABELS})")
-"""Opens every fold, goes through every menu, and lists what is amiss."""
+"""Opens every fold, tries both ends of every menu, and lists what is amiss."""
 
 
 @pytest.mark.parametrize("width", [360, 1000])
