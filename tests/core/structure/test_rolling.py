@@ -43,6 +43,8 @@ def test_a_stranger_is_given_to_no_candidate(write, known):
     assert {s["author"] for s in found["segments"] if s["word_start"] >= 3000} == {None}
     assert found["stretches"][0]["author"] == "author 0"
     assert found["stretches"][-1]["author"] is None
+    first = found["segments"][0]
+    assert min(first[key]["log10_lr"] for key in ("against_runner_up", "against_outsider")) > 0
 
 
 @pytest.mark.parametrize("method", ["auto", "fcd-paper", "cosine-delta"])

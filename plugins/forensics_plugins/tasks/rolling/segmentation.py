@@ -12,6 +12,8 @@ from forensics_plugins.tasks.rolling.voices import Voices, residuals, voices
 from forensics_plugins.tasks.rolling.windows import BLOCK, Windows
 
 Entry = dict[str, Any]
+OWN = ("author", "reason", "margin", "scores", "against_runner_up", "against_outsider")
+"""What a window keeps of its own answer."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def by_authors(
     segments = []
     for place, answer, number in zip(windows.places(), own, path.tolist(), strict=True):
         segment = {**place, "best": authors[number], "alone": answer["best"]}
-        segment.update({key: answer[key] for key in ("author", "reason", "margin", "scores")})
+        segment.update({key: answer[key] for key in OWN})
         if segment["best"] != segment["alone"]:
             reason = answer["reason"] or "by itself it is nearer another candidate"
             segment.update(author=None, reason=reason)
