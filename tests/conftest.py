@@ -50,5 +50,9 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    # Each new window would load two hidden pages for its address bar. This list replaces
+    # Playwright's own, so it repeats the entries that matter here.
+    unused = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,MediaRouter,OptimizationHints,Translate"
+    quiet += ["--disable-gpu", f"--disable-features={unused},HttpsUpgrades,PaintHolding"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=quiet)
