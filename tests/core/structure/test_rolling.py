@@ -38,6 +38,18 @@ def test_known_authors_change_where_the_voice_does(write, known):
     assert [change["word"] for change in named] == [change["word"] for change in unnamed] == [4125]
 
 
+def test_a_change_is_found_where_nobody_can_be_named(write, known):
+    text = Document("text", write(0, 3000) + write(1, 3000))
+    result = rolling([text], known, window=600, risk=1e-6)
+    found = result["methods"]["auto"]
+    assert [(s["author"], s["best"]) for s in found["stretches"]] == [
+        (None, "author 0"),
+        (None, "author 1"),
+    ]
+    assert abs(found["changes"][0]["word"] - 3000) <= 150
+    assert "It passes to another unnamed voice at about word" in result.outline().finding[0]
+
+
 def test_a_stranger_is_given_to_no_candidate(write, known):
     found = followed(write(0, 3000) + write(7, 3000), known, window=600)
     assert {s["author"] for s in found["segments"] if s["word_start"] >= 3000} == {None}

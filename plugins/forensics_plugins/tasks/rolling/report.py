@@ -58,11 +58,16 @@ class _Reading:
         return [self.voice(s["author" if self.known else "cluster"]) for s in self.stretches]
 
     def voice(self, who: object) -> str:
-        return str(who or "none of the candidates") if self.known else f"voice {who}"
+        return str(who or "an unnamed writer") if self.known else f"voice {who}"
+
+    def next_voice(self, change: Entry) -> str:
+        nameless = change["before"] is None and change["after"] is None
+        return "another unnamed voice" if nameless else self.voice(change["after"])
 
     def sentence(self) -> str:
         voices, changes = self.voices, count(len(self.changes), "change")
-        if self.known and not any(stretch["author"] for stretch in self.stretches):
+        unnamed = self.known and not all(stretch["author"] for stretch in self.stretches)
+        if unnamed and not self.changes:
             return f"No part of {self.name} can be given to a candidate."
         if not self.known and self.verdict["voices"] is None:
             return f"{self.name} is too short to tell."
@@ -70,14 +75,15 @@ class _Reading:
             if self.known:
                 return f"{self.name} reads as {voices[0]} throughout."
             return f"No part of {self.name} stands clearly apart from the rest."
-        opening = f"{self.name} has {changes} of author. It begins like the writing of {voices[0]}."
+        shape = f"falls into {len(voices)} stretches" if unnamed else f"has {changes} of author"
+        opening = f"{self.name} {shape}. It begins like the writing of {voices[0]}."
         if not self.known:
             opening = (
                 f"{self.name} has {self.verdict['voices']} voices and {changes}: of author, or "
                 "else of genre or subject."
             )
         places = [
-            f"It passes to {self.voice(change['after'])} {self.place(change)}{self._quote(change)}."
+            f"It passes to {self.next_voice(change)} {self.place(change)}{self._quote(change)}."
             for change in self.changes[: SPELLED_OUT if len(self.changes) <= SPELLED_OUT else 1]
         ]
         more = ["The others are in the table."] * (len(places) < len(self.changes))
@@ -132,6 +138,11 @@ def _finding(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Iter
         yield Points([reading.sentence() for reading in changing])
     else:
         yield f"No change was found within any of the {len(own):,} texts."
+    if any(r.known and not stretch["author"] for r in own for stretch in r.stretches):
+        yield (
+            "A stretch with no name may be an outsider's, or a candidate's in which the evidence "
+            "is too weak. So a change to or from one need not be a change of author."
+        )
     if copied := [w for w in result["warnings"] if w["kind"] == "duplicates-across-sides"]:
         yield (
             "Some of the writing is both questioned and known: see "
@@ -215,7 +226,7 @@ def _evidence(result: Result, readings: Mapping[str, Sequence[_Reading]]) -> Ite
 def _panel(reading: _Reading, stem: str, drawn: bool) -> Iterator[Block]:
     yield reading.sentence()
     for change in reading.changes:
-        before, after = (reading.voice(change[side]) for side in ("before", "after"))
+        before, after = reading.voice(change["before"]), reading.next_voice(change)
         yield Heading(f"From {before} to {after}, {reading.place(change)}")
         yield from _both_sides(change, f"Before: {before}", f"After: {after}")
     for change in reading.nearest_miss():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from forensics_core import Answer, Floats, Ints, Method, distance_matrix, warn
+from forensics_core import Answer, Bools, Floats, Ints, Method, distance_matrix, warn
 from forensics_plugins.tasks.rolling.smoothing import bounds, lasting, smoothed
 from forensics_plugins.tasks.rolling.voices import Voices, residuals, voices
 from forensics_plugins.tasks.rolling.windows import BLOCK, Windows
@@ -70,9 +70,11 @@ def by_authors(
     named = np.array([segment["author"] is not None for segment in segments])
     # In a closed set, windows that disagree with their neighbours point to no stranger.
     owned = named if open_set else np.array([answer["author"] is not None for answer in own])
-    labels = np.where(lasting(owned, per_window) if smooth else owned, path, -1)
+    owned = lasting(owned, per_window) if smooth else owned
+    places = np.searchsorted(windows.middles, seams)
+    labels = np.where(owned, path, -1 - _divisions(owned, path, places, per_window))
     between = np.concatenate([[0], bounds(scores, path, windows.middles), [windows.words]])
-    between[np.searchsorted(windows.middles, seams)] = seams
+    between[places] = seams
     stretches = []
     for run, place in windows.stretches(labels, between):
         best = authors[np.bincount(path[run]).argmax()]
@@ -81,6 +83,14 @@ def by_authors(
         stretches.append({**place, "best": best, "author": author, **facts})
     count = len({stretch["author"] for stretch in stretches} - {None})
     return Course({"document": windows.name, "voices": count}, segments, stretches)
+
+
+def _divisions(owned: Bools, path: Ints, seams: Ints, per_window: float) -> Ints:
+    """For each window, how often unnamed text has changed both voice and nearest author so far."""
+    reach, changes = int(np.ceil(per_window)), np.zeros(len(path), np.int64)
+    for at in seams.tolist():
+        changes[at] = path[at - 1] != path[at] and not owned[max(at - reach, 0) : at + reach].any()
+    return np.cumsum(changes)
 
 
 def seams_of(windows: Windows, left: Floats, contrast: float) -> Ints:
