@@ -6,6 +6,7 @@ The usual case is 20 known and 5 questioned texts of 1,000 words by 5 authors, c
 novels of `pan12-i`. Ten times it has ten times as many of both.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -15,8 +16,8 @@ import tomli_w
 
 import forensics_core
 from forensics_core import Registry, decode
-from forensics_core.web.jobs import Job
-from timing import CORPORA, FORENSICS, best, process, show
+from forensics_core.web.jobs import Job, stored
+from timing import CORPORA, FORENSICS, process, show
 
 WORDS, AUTHORS = 1000, 5
 TIMES = (1, 10)
@@ -45,8 +46,11 @@ def _size(folder):
 def method_jobs(folder, suspect):
     both = {"known": str(folder / "known"), "questioned": str(folder / "questioned")}
     for method in Registry().components("method"):
-        if method.name != "lambdag":
-            yield f"`{method.name}`", {"task": "attribute", "corpus": both, "methods": method.name}
+        keys = {"task": "attribute", "corpus": both, "methods": method.name}
+        if method.name == "lambdag":
+            corpus = {**both, "known": str(suspect), "reference": both["known"]}
+            keys |= {"task": "verify", "corpus": corpus}
+        yield f"`{method.name}`", keys
 
 
 def task_jobs(folder, suspect):
@@ -66,25 +70,29 @@ def task_jobs(folder, suspect):
     }
     for task, corpus in corpora.items():
         yield f"`{task}`", {"task": task, "corpus": corpus}
-    keys = {"task": "verify", "corpus": corpora["verify"], "methods": "lambdag"}
-    yield "`verify`, with `lambdag`", keys
 
 
 def on_page(folder):
-    """The job that the page's button starts, until the page would see that it is done."""
+    """The job that the page's button starts."""
     (job := Job(folder)).start("run")
-    while (status := job.status())["state"] == "running":
-        time.sleep(0.01)
-    assert status["state"] == "done", status
+    used = os.wait4(stored(folder / "process.json"), 0)[2]
+    assert job.status()["state"] == "done", job.status()
+    return used.ru_utime + used.ru_stime
+
+
+def in_python(task, out):
+    started = time.process_time()
+    forensics_core.run(task, out=out)
+    return time.process_time() - started
 
 
 def costs(task, folder, everywhere):
     (folder / "task.toml").write_text(tomli_w.dumps(task), "utf-8")
-    cost = process(FORENSICS, "run", folder / "task.toml", repeats=1 + everywhere)
+    cost = process(FORENSICS, "run", folder / "task.toml", repeats=1)
     if not everywhere:
-        return cost.seconds, cost.megabytes
-    inside = best(lambda: forensics_core.run(task, out=folder / "results"), 2)
-    return cost.seconds, inside, best(lambda: on_page(folder), 1), cost.megabytes
+        return cost.cpu_seconds, cost.megabytes
+    inside = min(in_python(task, folder / "out") for _ in range(1 + (cost.cpu_seconds < 2)))
+    return cost.cpu_seconds, inside, on_page(folder), cost.megabytes
 
 
 def table(title, jobs, everywhere):
@@ -96,14 +104,14 @@ def table(title, jobs, everywhere):
                 rows.setdefault(name, []).extend(costs(task, run, everywhere))
     kinds = ("command, s", *("Python, s", "page, s") * everywhere, "MiB")
     header = [f"{times}×: {what}" for times in TIMES for what in kinds]
-    show(title, ("job", *header), [(name, *row) for name, row in rows.items()])
+    show(f"{title}, in CPU seconds", ("job", *header), [(name, *row) for name, row in rows.items()])
 
 
 def main(*parts):
     if not parts or "tasks" in parts:
         table("Every task", task_jobs, everywhere=True)
     if not parts or "methods" in parts:
-        table("`attribute` with every method", method_jobs, everywhere=False)
+        table("Every method", method_jobs, everywhere=False)
 
 
 if __name__ == "__main__":
