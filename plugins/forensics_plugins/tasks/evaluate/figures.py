@@ -61,7 +61,7 @@ def confusion(names: Sequence[str], counts: Ints, totals: Ints) -> str:
     middles = np.arange(len(names)) + 0.5
     canvas.name_rows(middles, labels)
     for middle, text in zip(middles, labels, strict=True):
-        canvas.axes.text(middle, -0.2, text, rotation=90, ha="center", va="bottom")
+        canvas.axes.text(middle, -0.2, text, rotation=90, ha="center", va="bottom", linespacing=1.3)
     for row, column in np.argwhere(counts):
         colour = "white" if share[row, column] > 0.55 else drawing.INK
         text = str(counts[row, column])
