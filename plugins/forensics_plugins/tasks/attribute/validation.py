@@ -116,7 +116,7 @@ class Validation:
     def accuracy(self) -> tuple[float, float, float]:
         """With every author counting equally, and the ends of its 95% interval."""
         weights = self.probes.weights / self.probes.weights.sum()
-        share = min(float(weights @ self.right), 1)
+        share = min(float(weights @ self.right), 1.0)
         works = np.unique(self.probes.works, return_inverse=True)[1]
         # The trials of one work count only as far as their outcomes differ.
         variance = (np.bincount(works, weights * (self.right - share)) ** 2).sum()
