@@ -77,7 +77,7 @@ _STARTS = {
     "heic": rb"\0\0\0.ftyp(?:hei[cx]|mif1|avif)",
     "svg": rb"<svg\s",
 }
-_START = re.compile(b"|".join(b"(?P<%b>%b)" % (k.encode(), s) for k, s in _STARTS.items()), re.S)
+_START = b"|".join(b"(?P<%b>%b)" % (k.encode(), s) for k, s in _STARTS.items())
 _STREAMS = {
     "EncryptedPackage": "locked",
     "WordDocument": "doc",
@@ -103,7 +103,7 @@ _LISTING_BYTES = 1 << 18
 
 @lru_cache(1)  # Every reader asks about the same file in turn.
 def _start(data: bytes) -> str | None:
-    start = _START.match(data)
+    start = re.match(_START, data, re.S)
     return start.lastgroup if start else None
 
 
