@@ -97,8 +97,9 @@ def test_cross_validated_floors(corpora, name, folds, floor):
 
 
 @pytest.mark.parametrize(
-    ("name", "open_set", "floor"), [("pan18", False, 0.73), ("pan19", True, 0.7)]
+    ("name", "keys", "floor"),
+    [("pan18", {"open_set": False}, 0.73), ("pan19", {"open_set": True, "risk": 0.6}, 0.74)],
 )
-def test_cross_domain_floors(corpora, name, open_set, floor):
-    results = (evaluate(*[p] * 3, open_set=open_set) for p in (corpora / name).glob("problem*"))
+def test_cross_domain_floors(corpora, name, keys, floor):
+    results = (evaluate(*[p] * 3, **keys) for p in (corpora / name).glob("problem*"))
     assert statistics.fmean(r["methods"]["auto"]["macro_f1"] for r in results) >= floor
