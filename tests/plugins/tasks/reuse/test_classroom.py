@@ -210,7 +210,7 @@ def test_any_name_gives_a_page_of_its_own_within_the_folder(tmp_path, prose):
 
 
 def test_a_planted_class_of_real_essays(corpora, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    monkeypatch.syspath_prepend(Path(__file__).parents[3] / "benchmarks")
     from benchmarks.classroom import judged, planted_class, writers
 
     essays = writers(corpora / "verification/pan14-english-essays/train")
