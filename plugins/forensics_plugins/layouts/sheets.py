@@ -30,7 +30,7 @@ Columns = Mapping[str, str | None]
 _DELIMITERS = ",;\t|"
 _HEADER_ROWS = 50
 _FILE_NAME = re.compile(r"(?i)[^\n]{1,250}\.(txt|md|html?|xml|docx|odt|rtf|pdf|epub|eml)\s*")
-_QUOTED_CELL = re.compile(r'(?<![^\t\r\n]) *+"(?:[^"]++|"")*+"')
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n]) *+"(?>(?:[^"]++|"")*)"')
 
 
 class Row(NamedTuple):

@@ -11,7 +11,7 @@ from forensics_plugins.readers.visibility import separate
 
 _FRONT_MATTER = re.compile(r"(?s)\A(---|\+\+\+)[ \t]*\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)[ \t]*\n")
 # A note runs to the end of its paragraph, and on through indented ones.
-_FOOTNOTE = re.compile(r"(?m)^\[\^[\w-]{1,50}\]:.*+(?:\n[^\s#].*+|\n\n?[ \t]++\S.*+)*+")
+_FOOTNOTE = re.compile(r"(?m)^\[\^[\w-]{1,50}\]:.*+(?>(?:\n[^\s#].*+|\n\n?[ \t]++\S.*+)*)")
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,50}\]|\^\[[^][]*+\]")
 # In prose, an indented paragraph is not code.
 _PARSER = (

@@ -7,7 +7,7 @@ from functools import lru_cache
 _OPENING = 20_000
 _HEADERS = 200_000
 """Servers can put many long headers above a message's sender."""
-_HEADER_BLOCK = re.compile(r"(?:[!-9;-~]{1,80}:[^\n]*+\n(?:[ \t][^\n]*+\n)*+)++")
+_HEADER_BLOCK = re.compile(r"(?>(?:[!-9;-~]{1,80}:[^\n]*+\n(?>(?:[ \t][^\n]*+\n)*))+)")
 _MBOX = re.compile(r"From [^\n]{0,400}\n[!-9;-~]{1,80}:")
 _CLOCK = re.compile(r"\d(?:[:.]| h )\d\d.{0,30}(?:\]| [-–]|:) ")
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"

@@ -14,7 +14,7 @@ from forensics_plugins.readers.mail import bodies
 from forensics_plugins.readers.mail.quoting import own_words
 from forensics_plugins.readers.mail.senders import Sender, header, sender_of
 
-_ESCAPED_FROM = re.compile(rb"(?m)^(?:((?!>+From )>+[^ >\r\n].*\n(?:>.*\n)*+)|>+(?=From ))")
+_ESCAPED_FROM = re.compile(rb"(?m)^(?:((?!>+From )>+[^ >\r\n].*\n(?>(?:>.*\n)*))|>+(?=From ))")
 """Mailboxes put ">" before "From ". Among lines quoted with no space after ">", it quotes."""
 _APPLE_LENGTH = re.compile(rb"(\d{1,10}) *\n")
 """Apple's .emlx gives the length of the message, and follows it with settings."""

@@ -14,27 +14,27 @@ _DENSE = 0.22  # Punctuation marks for each word: prose has about 0.12, a refere
 
 _YEAR = r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|\bn\.\s?d\."
 _CITATION = rf"\((?=[^()]{{0,120}}?(?:{_YEAR}|\d\)))[^()]{{1,120}}\)|\[\d[\d,;\sp.–-]{{0,20}}\]"
-_INSIDE = f"{{1,{LONGEST}}}+"
+_INSIDE = f"{{1,{LONGEST}}}"
 # A quotation of several paragraphs opens each of them with a mark.
-_IN_DOUBLE = rf"""(?:\n\s{{0,9}}["“](?=\w)|[^"“”„]){_INSIDE}"""
+_IN_DOUBLE = rf"""(?>(?:\n\s{{0,9}}["“](?=\w)|[^"“”„]){_INSIDE})"""
 # An apostrophe stands within a word, or after a plural if another mark follows to close.
 _IN_SINGLE = (
-    r"(?:[^'‘’\n]|\n(?!\s*\n)|(?<=\w)['’](?=\w)"
-    rf"|(?<=s)['’](?=[ ]\w[^'‘’\n]{{0,300}}+(?<=\S)['’](?!\w))){_INSIDE}"
+    r"(?>(?:[^'‘’\n]|\n(?!\s*\n)|(?<=\w)['’](?=\w)"
+    rf"|(?<=s)['’](?=[ ]\w[^'‘’\n]{{0,300}}+(?<=\S)['’](?!\w))){_INSIDE})"
 )
 _QUOTATION = re.compile(
     rf"""(?=["“”„'‘‚«»「『`>]) (?: „ {_IN_DOUBLE} ["“”]
     | (?: “ | (?<![\w.,!?]) ["”] | (?<!\w) " (?=\w) ) {_IN_DOUBLE} (?: ” | " (?![a-zA-Z]) )
     | (?<![\w.,!?]) ['‘‚] (?=\S) {_IN_SINGLE} (?<=\S) ['’‘] (?!\w)
-    | « [^«»]{_INSIDE} » | » (?=\w) [^«»]{_INSIDE} [«»]
-    | 「 [^「」]{_INSIDE} 」 | 『 [^『』]{_INSIDE} 』 | `` [^`"]{{1,{LONGEST}}}? ''
-    | ^ (?: > .*+ \n? )++
+    | « [^«»]{_INSIDE}+ » | » (?=\w) [^«»]{_INSIDE}+ [«»]
+    | 「 [^「」]{_INSIDE}+ 」 | 『 [^『』]{_INSIDE}+ 』 | `` [^`"]{{1,{LONGEST}}}? ''
+    | ^ (?> (?: > .*+ \n? )+ )
     ) (?P<citation> [.,]? \s{{0,3}} (?:{_CITATION}) )?""",
     re.VERBOSE | re.MULTILINE,
 )
 _LAST_CITATION = re.compile(rf"(?:{_CITATION})\.?(?=[ \t]*+$)", re.MULTILINE)
 _AFTER_COLON = re.compile(r":[ \t]*+\n\s*+")
-_ONE_PARAGRAPH = re.compile(r"(?:[^\n]{1,150}+\n(?![ \t]*\n))*+[^\n]{1,150}|[^\n]+")
+_ONE_PARAGRAPH = re.compile(r"(?>(?:[^\n]{1,150}+\n(?![ \t]*\n))*)[^\n]{1,150}|[^\n]+")
 _LEAD_IN = re.compile(rf"(?:{_CITATION})[^.]*\Z|:\s*\Z")
 _HEADINGS = (
     "references?|reference list|list of references|(?:works?|literature|sources|references) "
