@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 import definitions as plain
 from forensics_core import InputError, Measure, attribute
 from forensics_core.cli import app
-from forensics_plugins.tasks.attribute import evidence
+from forensics_plugins.tasks.attribute import contributions, evidence
 
 
 def planted(spelled="WHILST"):
@@ -44,6 +44,19 @@ def test_the_planted_word_leads_with_its_counts_and_places(method):
     for line in top["concordance"]:
         assert line["match"].lower() == "whilst"
     assert any(feature["share"] < 0 for feature in found["features"])
+
+
+def test_a_sample_of_very_many_known_texts_gives_nearly_the_same_shares(monkeypatch):
+    def share():
+        (found,) = attribute(*planted(), methods="cosine")["methods"]["cosine"]["evidence"]
+        return next(one["share"] for one in found["features"][:3] if one["feature"] == "whilst")
+
+    exact = share()
+    monkeypatch.setattr(contributions, "MOST_TEXTS", 20)
+    monkeypatch.setattr(contributions, "SAMPLE", 18)
+    sampled = share()
+    assert sampled != exact
+    assert sampled == pytest.approx(exact, rel=0.3)
 
 
 def test_shares_are_real_parts_of_the_margin(monkeypatch):
