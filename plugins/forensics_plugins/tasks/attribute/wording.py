@@ -52,9 +52,9 @@ def copy_sentence(copied: Mapping[str, Sequence[str]]) -> str:
     (name, known), *others = copied.items()
     which = f"{'For example, ' + name if others else 'It'} repeats {series(known, 2)}."
     return (
-        f"{_texts(list(copied))} {_is(list(copied))} also among the known texts, wholly or nearly. "
-        f"{which} A match then shows only the copying and is no evidence of style, so no error "
-        "rate applies. Take the copy out of the known texts and run again."
+        f"{which_texts(list(copied))} {_is(list(copied))} also among the known texts, wholly or "
+        f"nearly. {which} A match then shows only the copying and is no evidence of style, so no "
+        "error rate applies. Take the copy out of the known texts and run again."
     )
 
 
@@ -73,7 +73,9 @@ def headline(answers: Sequence[Answer], candidates: Sequence[str]) -> Iterator[s
         others = (
             series(rivals, word="or") if len(rivals) <= 4 else f"the {len(rivals)} other candidates"
         )
-        subject = f"All {len(texts):,} texts" if len(texts) == len(answers) > 3 else _texts(texts)
+        subject = (
+            f"All {len(texts):,} texts" if len(texts) == len(answers) > 3 else which_texts(texts)
+        )
         if 3 < len(texts) < len(answers):
             subject = f"{len(texts):,} of the {len(answers):,} texts"
         yield f"{subject} {_is(texts)} attributed to {author}, rather than {others}."
@@ -86,13 +88,15 @@ def headline(answers: Sequence[Answer], candidates: Sequence[str]) -> Iterator[s
                 f"to {len(named):,} candidates: most often to {most}."
             )
         else:
-            parts = [f"{_texts(own)} to {name}" for name, own in rest]
-            yield series([f"{_texts(texts)} {_is(texts)} attributed to {author}", *parts]) + "."
+            parts = [f"{which_texts(own)} to {name}" for name, own in rest]
+            yield (
+                series([f"{which_texts(texts)} {_is(texts)} attributed to {author}", *parts]) + "."
+            )
     if leaning:
         texts = [text for own in leaning.values() for text in own]
         who = series(list(leaning), word="or") if len(leaning) <= 3 else "one candidate"
         yield (
-            f"For {_texts(texts)}, {who} fits better than the others, but an outsider is "
+            f"For {which_texts(texts)}, {who} fits better than the others, but an outsider is "
             "not ruled out, so no one is named."
         )
     if rest_ := [a for a in answers if a["reason"] not in (None, NOT_RULED_OUT)]:
@@ -129,7 +133,7 @@ def remedies(answers: Sequence[Answer]) -> Iterator[str]:
     if wanted:
         helps = series([REMEDIES.get(name, name) for name, _ in wanted.most_common()], word="or")
         texts = [answer["document"] for answer in answers if answer.get("would_help")]
-        yield f"What might settle {'it' if len(answers) == 1 else _texts(texts)}: {helps}."
+        yield f"What might settle {'it' if len(answers) == 1 else which_texts(texts)}: {helps}."
 
 
 def ratios(answer: Answer) -> Iterator[str]:
@@ -223,11 +227,11 @@ def agreement(methods: Mapping[str, Found]) -> Iterator[str]:
         yield f"The {len(methods)} methods agree on {agreed}, in the name or in giving none."
     if conflicts := [same[0]["document"] for same in split if len(names_given(same)) > 1]:
         yield (
-            f"The methods name different authors for {_texts(conflicts)}: rely on none of those "
-            "names."
+            f"The methods name different authors for {which_texts(conflicts)}: rely on none of "
+            "those names."
         )
     if partly := [same[0]["document"] for same in split if len(names_given(same)) == 1]:
-        yield f"For {_texts(partly)}, some methods give a name and the others give none."
+        yield f"For {which_texts(partly)}, some methods give a name and the others give none."
     yield f"The answers here are those of {next(iter(methods))}."
 
 
@@ -258,7 +262,7 @@ def subject_or_style(
         yield f"{how}, the result is the same, so it does not rest on the subject alone."
 
 
-def _texts(names: Sequence[str]) -> str:
+def which_texts(names: Sequence[str]) -> str:
     return series(names) if len(names) <= 3 else count(len(names), "text")
 
 

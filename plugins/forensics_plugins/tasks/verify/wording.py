@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from forensics_core import Answer, count, how_often, series, strength
+from forensics_core import Answer, count, how_often, strength
+from forensics_plugins.tasks.attribute.wording import which_texts
 
 Found = Mapping[str, Any]
 SAID = {True: "same author", False: "different author", None: "cannot tell"}
@@ -30,16 +31,16 @@ def headline(answers: Sequence[Answer], who: str) -> Iterator[str]:
         [answer["problem"] for answer in answers if answer["same"] is said] for said in SAID
     )
     if same:
-        yield f"The writing points to {who} as the author of {_texts(same)}."
+        yield f"The writing points to {who} as the author of {which_texts(same)}."
     if different:
         yield (
             f"{'It' if same else 'The writing'} points to someone other than {who} for "
-            f"{_texts(different)}."
+            f"{which_texts(different)}."
         )
     if unsure:
         yield (
             f"{'It' if same or different else 'The writing'} cannot show whether {who} wrote "
-            f"{_texts(unsure)}."
+            f"{which_texts(unsure)}."
         )
 
 
@@ -120,7 +121,7 @@ def agreement(methods: Mapping[str, Found]) -> Iterator[str]:
     agreed = sum(len(own) == 1 for own in said.values())
     yield f"The {len(methods)} methods agree on {agreed:,} of {count(len(said), 'text')}."
     if opposed := [name for name, own in said.items() if own >= {True, False}]:
-        yield f"They give opposite answers for {_texts(opposed)}: rely on neither."
+        yield f"They give opposite answers for {which_texts(opposed)}: rely on neither."
     yield f"The answers here are those of {next(iter(methods))}."
 
 
@@ -132,7 +133,3 @@ def against_truth(answers: Sequence[Answer]) -> Iterator[str]:
             f"answer, {len(given) - sum(given):,} the wrong one and {len(judged) - len(given):,} "
             "none."
         )
-
-
-def _texts(names: Sequence[str]) -> str:
-    return series(names) if len(names) <= 3 else count(len(names), "text")
