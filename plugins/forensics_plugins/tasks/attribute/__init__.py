@@ -15,6 +15,15 @@ def reference_key() -> Any:
     )
 
 
+def open_set_setting() -> Any:
+    return setting(
+        "Allow that someone else wrote it. In a closed set the author is surely a candidate.",
+        default=True,
+        basic=True,
+        flags=["--open-set/--closed-set", " /--no-open-set"],
+    )
+
+
 def risk_setting() -> Any:
     return setting(
         "The share of an outsider's texts that may be given a candidate's name.",
@@ -39,12 +48,7 @@ class Settings(SampledSettings):
     questioned: CorpusValue = corpus_key("The text or texts to attribute.")
     reference: CorpusValue | None = reference_key()
     pool: bool | str = pool_setting()
-    open_set: bool = setting(
-        "Allow that someone else wrote it. In a closed set the author is surely a candidate.",
-        default=True,
-        basic=True,
-        flags=["--open-set/--closed-set", " /--no-open-set"],
-    )
+    open_set: bool = open_set_setting()
     risk: float = risk_setting()
     reliability: bool = setting(
         "Try the method on the known texts. Only a closed set can do without.", default=True

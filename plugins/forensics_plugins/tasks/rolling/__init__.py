@@ -7,7 +7,7 @@ from typing import Any
 from forensics_core import CorpusValue, InputError, Task, corpus_key, setting
 from forensics_core import Settings as Common
 from forensics_plugins.preparation import keep_shared_setting
-from forensics_plugins.tasks.attribute import reference_key, risk_setting
+from forensics_plugins.tasks.attribute import open_set_setting, reference_key, risk_setting
 
 _WRITTEN = re.compile(r"(?:(?P<document>.+):)?\s*(?P<start>\d+)\s*[-–]\s*(?P<end>\d+)\s*")
 
@@ -43,12 +43,7 @@ class Settings(Common):
         default=[],
         convert=lambda passages: list(map(_mark, passages)),
     )
-    open_set: bool = setting(
-        "Allow that someone else wrote it. In a closed set the author is surely a candidate.",
-        default=True,
-        basic=True,
-        flags=["--open-set/--closed-set", " /--no-open-set"],
-    )
+    open_set: bool = open_set_setting()
     risk: float = risk_setting()
     smooth: bool = setting("Let neighbouring windows inform each other's author.", default=True)
     contrast: float = setting("How far voices must differ; lower finds more.", default=2.0, above=0)
