@@ -29,7 +29,7 @@ SAME_LANGUAGE = 0.42
 
 def vocabulary(texts: Batch) -> Dictionaries:
     """Counts of the case-folded words."""
-    return Dictionaries.count(texts.words, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
+    return Dictionaries.of_tokens(texts.words)
 
 
 def typing(texts: Batch) -> Dictionaries:

@@ -64,6 +64,11 @@ class Dictionaries:
         """Count the keys that `stream` gives for a few texts: end to end, with their bounds."""
         return Dictionaries.build(tokens, lambda some: tally(*stream(some)))
 
+    @staticmethod
+    def of_tokens(tokens: Tokens) -> "Dictionaries":
+        """Count the tokens themselves."""
+        return Dictionaries.count(tokens, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
+
     def __len__(self) -> int:
         return len(self.bounds) - 1
 

@@ -147,7 +147,7 @@ def _means(classifier: Classifier, distances: Floats, without: Ints | None = Non
 
 def _counted(form: bool, texts: Batch) -> Dictionaries:
     tokens = texts.texts((), punctuation=True).tokens if form else texts.words
-    return Dictionaries.count(tokens, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
+    return Dictionaries.of_tokens(tokens)
 
 
 def _only(keys: Keys, count: Callable[[Batch], Dictionaries], texts: Batch) -> Dictionaries:

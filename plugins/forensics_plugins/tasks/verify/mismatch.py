@@ -37,7 +37,7 @@ def mismatched(plan: Plan) -> set[int]:
         for number in numbers:
             sides[plan.trials[number].known].append(number)
     catalogue, tokens = plan.catalogue, plan.batch.texts(punctuation=True).tokens
-    counts = Dictionaries.count(tokens, lambda t: (t.vocabulary.keys[t.ids], t.bounds))
+    counts = Dictionaries.of_tokens(tokens)
     others = catalogue.members[catalogue.apart_from([], [plan.suspect])]
     reference = _Reference(counts.take(others), _writers(catalogue.authors[others]))
     found: set[int] = set()
